@@ -30,6 +30,8 @@ for _not_a_label in ("ascii", "rot_13", "mbcs"):
 _LIKELY = [f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1252, 1253, 1254, 1255, 1256)]
 _LIKELY += ["gb18030", "big5", "euc_jp", "koi8_r"]
 _WESTERN = re.compile(rb"(?:[\0-\x7f]++|[\x80-\xff]{1,2}+(?![\x80-\xff]))*+")
+# Six bytes beyond ASCII in a row make no Western word, unless they repeat, as in a ruled line.
+_FOREIGN = re.compile(rb"([\xb0-\xff])(?!.?\1)[\xa1-\xff]{5}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff\ufeff]")
 
 
@@ -48,7 +50,7 @@ def _codec(data: bytes, label: str) -> str:
         return "iso2022_jp_ext"
     if _is_utf_8(data):
         return "utf_8"
-    if codec == "cp1252" or _WESTERN.fullmatch(data):
+    if (codec == "cp1252" and not _FOREIGN.search(data)) or _WESTERN.fullmatch(data):
         return "cp1252"
     guess = chardet.detect(data[:100_000], include_encodings=_LIKELY, compat_names=False)
     return guess["encoding"] or codec or "cp1252"
