@@ -13,6 +13,8 @@ class Outcome(StrEnum):
     NEW = "new"
     CHANGED = "changed"
     SAME = "same"
+    OLDER = "older"
+    """Behind what is known, and so not taken over."""
 
     @classmethod
     def of(cls, *, is_new: bool, is_changed: bool) -> "Outcome":

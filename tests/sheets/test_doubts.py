@@ -71,6 +71,41 @@ def test_a_dollar_sign_does_not_name_a_currency(read):
     assert read(file, currency="EUR").faults == [(2, "total")]
 
 
+@pytest.mark.parametrize("total", ["1.25E+02", "1,25E+02", "1.2500e+2"])
+def test_an_amount_with_an_exponent_is_read(read, total):
+    assert str(read(sheet({"total": total})).clean[0]["total"]) == "125.00"
+
+
+@pytest.mark.parametrize("total", ["1.2E+02", "1,23E+05", "1E+99"])
+def test_an_exponent_that_has_cost_digits_is_named(read, total):
+    [fault] = read(sheet({"total": total})).results
+
+    assert "digits are lost" in fault.cause
+
+
+def test_a_point_in_an_order_number_goes_by_the_decimal_mark(read):
+    for total, number in {"5,50": "1001", "5.50": "1.001"}.items():
+        assert read(sheet({"number": "1.001", "total": total})).clean[0]["number"] == number
+    assert [each.key for each in read(sheet({"number": "1.001"})).questions] == ["decimal"]
+
+
+def units(unit, **order):
+    row = dict.fromkeys(GOOD | LINE, "") | {"total": unit, "quantity": "pcs"}
+    return sheet(row, LINE | {"number": "1"} | order)
+
+
+@pytest.mark.parametrize("unit", ["$", "(USD)", "[usd]", "-", ""])
+def test_a_row_of_units_is_no_order(read, unit):
+    assert read(units(unit)).clean == read(sheet(LINE)).clean
+
+
+def test_a_row_of_units_counts_for_every_amount_below(read):
+    assert read(units("€", currency="")).clean[0]["currency"] == "EUR"
+    assert read(units("€")).faults == [(3, "total")]
+    with pytest.raises(Refusal, match="“cents”, which is no currency"):
+        read(units("cents"))
+
+
 def test_a_header_may_name_the_currency(read):
     assert read("number,status,Total (EUR)\n1,shipped,5\n").clean[0]["currency"] == "EUR"
 

@@ -38,7 +38,8 @@ def apply(job: Import, lease: Lease, spool: IO[bytes], report: Callable[[Fault],
 
 
 def record(job: Import, event: str) -> None:
-    counts = {"new": job.new, "changed": job.changed, "same": job.same, "left_out": job.left_out}
+    counts = {name: getattr(job, name) for name in ("new", "changed", "same", "left_out")}
+    counts |= {"older": job.older} if job.older else {}
     audit.record(job.actor, event, job, None, **counts)
 
 

@@ -19,6 +19,7 @@ from tickets.imports.checking import Check
 from tickets.imports.sheets.reading import fields_of, look_at
 from tickets.imports.sheets.results import Fault, Kind, Question
 from tickets.models.imports import Import
+from tickets.orders.hindsight import ASSUMED
 from tickets.outcomes import Outcome
 
 MOST_FAULTS = 50
@@ -121,6 +122,7 @@ class ImportCommand(DeskCommand):
     def _print(self, spool: IO[bytes]) -> None:
         for batch, _offset in spools.batches(spool):
             for _row, facts in batch:
+                facts.pop(ASSUMED, None)
                 self.stdout.write(json.dumps(facts, cls=DjangoJSONEncoder))
 
     def _report(self, fault: Fault) -> None:
@@ -131,7 +133,7 @@ class ImportCommand(DeskCommand):
             self.stderr.write("There are more. To see them all, add --verbosity 2.")
 
     def _sum_up(self, opening: str, counts: dict[Outcome, int], left_out: int) -> None:
-        parts = [f"{counts[outcome]:,} {outcome}" for outcome in Outcome]
+        parts = [f"{counts[o]:,} {o}" for o in Outcome if counts[o] or o is not Outcome.OLDER]
         self._tell(f"{opening}: {', '.join(parts)}, {left_out:,} left out.")
 
 

@@ -22,6 +22,7 @@ OUTCOMES = {
     Outcome.NEW: _("New"),
     Outcome.CHANGED: pgettext_lazy("of a record", "Changed"),
     Outcome.SAME: _("Unchanged"),
+    Outcome.OLDER: _("Out of date"),
 }
 
 

@@ -89,6 +89,7 @@ class Import(Leased):
     new = models.PositiveIntegerField(default=0)
     changed = models.PositiveIntegerField(default=0)
     same = models.PositiveIntegerField(default=0)
+    older = models.PositiveIntegerField(default=0)
     refused = models.PositiveIntegerField(default=0)
 
     objects = ImportQuerySet.as_manager()
@@ -113,7 +114,7 @@ class Import(Leased):
 
     @property
     def applied(self) -> int:
-        return self.new + self.changed + self.same + self.refused
+        return self.new + self.changed + self.same + self.older + self.refused
 
     @property
     def left_out(self) -> int:

@@ -52,7 +52,7 @@ def foresee(batch: Sequence[Facts]) -> list[Outcome | Refusal]:
     for facts, each in zip(batch, found, strict=True):
         if isinstance(each, Revision):
             each = _revised(each, facts, is_history=True)
-        if isinstance(each, Revision) and (way := _new_way(each.order, facts)):
+        if isinstance(each, Revision) and (way := _new_way(each, facts)):
             each.set(customer_id=people[way].pk if way in people else 0)
         outcomes.append(Outcome.NEW if isinstance(each, str) else _outcome(each))
     return outcomes
@@ -70,7 +70,7 @@ def _record(
         each = _new(found, facts["number"]) if isinstance(found, str) else found
         if isinstance(each, Revision):
             each = _revised(each, facts, is_history=is_history)
-        if isinstance(each, Revision) and (way := _new_way(each.order, facts)):
+        if isinstance(each, Revision) and (way := _new_way(each, facts)):
             person = people.setdefault(way, Person("", [way]))
             person.name = person.name or facts.get("customer_name", "")
             ties.append((each, person))
@@ -97,6 +97,8 @@ def _revised(revision: Revision, facts: Facts, *, is_history: bool) -> Revision 
 def _outcome(result: Revision | Refusal) -> Outcome | Refusal:
     if isinstance(result, Refusal):
         return result
+    if result.is_older:
+        return Outcome.OLDER
     return Outcome.of(is_new=result.is_new, is_changed=bool(result.changed))
 
 
@@ -107,9 +109,10 @@ def _way(facts: Facts) -> Way | None:
     return None
 
 
-def _new_way(order: Order, facts: Facts) -> Way | None:
+def _new_way(revision: Revision, facts: Facts) -> Way | None:
     """Only an email address moves an order that has a customer."""
-    return _way(facts) if facts.get("customer_email") or not order.customer_id else None
+    may_move = facts.get("customer_email") and not revision.is_older
+    return _way(facts) if may_move or not revision.order.customer_id else None
 
 
 def _named(batch: Sequence[Facts], *, is_history: bool) -> dict[Way, Person]:

@@ -14,6 +14,7 @@ from infrastructure.refusals import Conflict
 from infrastructure.text import terms
 from tickets.models import Order
 from tickets.models.orders import address_text
+from tickets.orders import hindsight
 
 Facts = dict[str, Any]
 
@@ -42,6 +43,8 @@ class Revision:
     outdated: list[int] = field(default_factory=list)
     """The ids of the parcels that go if the shop reports others."""
     changed: set[str] = field(default_factory=set)
+    is_older: bool = False
+    """Whether the facts were behind what is known, and so were only noted."""
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
@@ -54,10 +57,15 @@ def revise(revision: Revision, facts: Facts, *, is_history: bool) -> None:
     """History is what a file holds: it happened at any time, and may lack any column."""
     order = revision.order
     if is_history and not revision.is_new:
+        hindsight.drop_assumptions(facts, order)
+        revision.is_older = hindsight.is_older(facts, order)
         facts = _completed(revision, facts)
     if (order.refunded or order.done_here) and order.currency != facts["currency"]:
         cause = _("An order that was acted on cannot change its currency.")
         raise Conflict("currency_changed", cause)
+    if revision.is_older:
+        _note_older(revision, facts)
+        return
     odds = _at_odds(revision, facts)
     taken = {name: facts[name] for name in TAKEN_OVER if name in facts and name not in odds}
     paid: Decimal = facts["paid" if "paid" in facts else "total"]
@@ -76,17 +84,26 @@ def revise(revision: Revision, facts: Facts, *, is_history: bool) -> None:
         _set_parcels(revision, [BLANK_PARCEL | parcel for parcel in facts["shipments"]])
 
 
+def _note_older(revision: Revision, facts: Facts) -> None:
+    """Only what guards against paying twice is taken, in case the file is not older after all."""
+    order = revision.order
+    said = {name: str(facts[name]) for name in ("status", "refunded") if name in facts}
+    revision.set(shop_says=order.shop_says | {"older": said})
+    revision.set(has_chargeback=order.has_chargeback or facts.get("chargeback", False))
+    if facts.get("refunded", ZERO) > order.refunded:
+        revision.set(refunded=facts["refunded"], refunded_at=_last_known_moment(order))
+
+
 def _completed(revision: Revision, facts: Facts) -> Facts:
     """The facts, with what is known already wherever they are silent."""
     order = revision.order
-    known = {"status": order.status, "currency": order.currency, "total": order.total}
-    facts = known | {name: value for name, value in facts.items() if value not in ("", [], {})}
+    facts = {name: value for name, value in facts.items() if value not in ("", [], {})}
     awaited_payment = order.status == "pending" and not order.paid
     has_gone_ahead = facts["status"] in ("processing", "shipped", "delivered")
     if order.paid != order.total and not (awaited_payment and has_gone_ahead):
         facts.setdefault("paid", order.paid)
     # Most shops' exports have no word for it, so their silence does not undo a delivery.
-    if order.status == "delivered" and order.delivered_at and has_gone_ahead:
+    if order.status == "delivered" and facts["status"] == "shipped":
         facts["status"] = order.status
     address, old = facts.get("shipping_address"), order.shipping_address
     if isinstance(address, dict) and isinstance(old, dict) and address.items() <= old.items():

@@ -32,12 +32,13 @@ def save_all(
     changed = [each for each in known if each.changed]
     now = timezone.now()
     for each in (*new, *changed):
-        each.order.updated_at, each.order.imported_at = now, imported_at
+        each.order.updated_at = now
+        if not each.is_older:
+            each.order.imported_at = imported_at
     _create([each.order for each in new], names)
     _update(changed)
-    Order.objects.filter(pk__in=[each.order.pk for each in known if not each.changed]).update(
-        imported_at=imported_at
-    )
+    confirmed = [each.order.pk for each in known if not (each.changed or each.is_older)]
+    Order.objects.filter(pk__in=confirmed).update(imported_at=imported_at)
     _replace_lines([each for each in revisions if "lines" in each.changed])
     _replace_parcels([each for each in revisions if "shipments" in each.changed])
     _replace_charges([*new, *filter(_has_other_charge, known)])

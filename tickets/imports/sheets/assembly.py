@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from tickets.imports.sheets.results import Fault, Question, Record, Unreadable, 
 from tickets.imports.sheets.rules import Rules
 from tickets.imports.sheets.spool import Row
 from tickets.imports.sheets.values import Values
+from tickets.orders.hindsight import ASSUMED
 
 SURPLUS = "_surplus"
 """Holds a cell that lies beyond the last column of the header."""
@@ -103,12 +104,15 @@ class Assembly:
     def _settle_currency(self, facts: Facts, row: int) -> None:
         signs = self.values.signs
         implied = next((min(each) for each in signs.values() if len(each) == 1), None)
+        is_stated = "currency" in facts or implied or "currency" in self.layout.defaults
         currency = facts.get("currency") or self.values.answers.get("currency") or implied
         if not currency:
             text = _("which currency are the amounts in? Give its code, such as USD.")
             self.found.append(Unsettled("currency", text).at(row, ""))
             return
         facts["currency"] = currency = currency.upper()
+        if not is_stated and "status" in self.rules.required:  # Of an order, not of a product.
+            facts[ASSUMED] = {"currency": sorted({*chain(*signs.values())})}
         for name in (name for name, allowed in signs.items() if currency not in allowed):
             self._fault(row, name, _("Its sign is not that of %(code)s.") % {"code": currency})
 
@@ -120,6 +124,7 @@ class Assembly:
             return
         if "status" in self.rules.required and "status" not in facts:
             facts["status"] = self._value(row, "status", "")
+            facts.setdefault(ASSUMED, {})["status"] = []
 
     def _disagree(self, row: int, name: str, cell: Cell, earlier_row: int, earlier: Cell) -> None:
         cause = _("This says “%(value)s”, but row %(row)s says “%(earlier)s” of the same one.")

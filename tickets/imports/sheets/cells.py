@@ -59,12 +59,16 @@ def narrow(cell: Cell) -> str:
 def identifier(cell: Cell) -> str:
     written = narrow(cell)
     if _SHORTENED.fullmatch(written):
-        cause = _(
-            "A spreadsheet has shortened this number to %(value)s, and its digits are lost. "
-            "Export the file again, and import it without saving it in the spreadsheet."
-        )
-        raise Unreadable(cause % {"value": written})
+        raise shortened(written)
     return written
+
+
+def shortened(written: str) -> Unreadable:
+    cause = _(
+        "A spreadsheet has shortened this number to %(value)s, and its digits are lost. "
+        "Export the file again, and import it without saving it in the spreadsheet."
+    )
+    return Unreadable(cause % {"value": written})
 
 
 def order_number(cell: Cell) -> str:

@@ -8,11 +8,12 @@ from babel import Locale
 from django.utils.translation import gettext as _
 
 from infrastructure import money
-from tickets.imports.sheets.cells import Cell, narrow, shown
+from tickets.imports.sheets.cells import Cell, narrow, shortened, shown
 from tickets.imports.sheets.results import Unreadable
 
 POINT, COMMA = "point", "comma"
 _USUAL = re.compile(r"[0-9]{1,12}\.[0-9]{2}")
+_EXPONENT = re.compile(r"-?\d(?:[.,](\d{1,20}))?E([+-]\d\d?)", re.IGNORECASE)
 _SIGNED = re.compile(r"(-?)([^\d.,()-]*)(-?)([\d.,](?:[\d.,'’ ]*\d)?)(?:[.,]-)?([^\d()-]*)")
 _SHAPES = {
     POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d+))?"),
@@ -32,6 +33,10 @@ def amounts(cell: Cell) -> tuple[dict[str, Decimal], frozenset[str]]:
     if _USUAL.fullmatch(cell):
         return {POINT: Decimal(cell)}, frozenset()
     written = narrow(cell).replace("−", "-").removeprefix("+")
+    if power := _EXPONENT.fullmatch(written):
+        if int(power[2]) > len(power[1] or ""):  # 1.23E+05 may have been 123,456.
+            raise shortened(written)
+        return dict.fromkeys(_SHAPES, Decimal(written.replace(",", "."))), frozenset()
     if written.startswith("(") and written.endswith(")"):
         written = f"-{written[1:-1]}"
     parts = _SIGNED.fullmatch("0" if written == "-" else written) if len(written) < 50 else None

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from django.utils.translation import gettext as _
+
+from infrastructure.refusals import Refusal
 from tickets.imports.sheets.assembly import SURPLUS
 from tickets.imports.sheets.cells import Cell, bare
-from tickets.imports.sheets.layouts import Holds, Layout
+from tickets.imports.sheets.figures import currencies
+from tickets.imports.sheets.layouts import Holds, Layout, unit_of
 from tickets.imports.sheets.spool import Row
 from tickets.imports.sheets.tables import Table
 
@@ -17,9 +21,25 @@ _FIGURE = re.compile(r"\D{0,4}[\d.,'\s]*\D{0,4}")
 _REMARK = re.compile(r"\W*$|#\s|.*[:：]|[^\W\d]+\s+\S+\s+\S")
 
 
+def units(table: Table, layout: Layout, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Those of the amounts, as in “Total (EUR)” or in a row of their own under the header."""
+    below = _row_of_units(table, layout, mapping)
+    amounts = [f.name for f in layout.fields if f.holds is Holds.AMOUNT and f.name in mapping]
+    for name in amounts:
+        if below.get(name) and not currencies(below[name]):
+            cause = _(
+                "Under “%(column)s” the file gives the unit “%(unit)s”, which is no currency."
+            )
+            raise Refusal("unknown_unit", cause % {"column": mapping[name], "unit": below[name]})
+    return {name: below.get(name) or unit_of(mapping[name]) for name in amounts}
+
+
 def picked(table: Table, layout: Layout, mapping: Mapping[str, str]) -> Iterator[tuple[str, Row]]:
     key = ""
-    for number, cells in _rows(table, layout, mapping):
+    rows = _rows(table, layout, mapping)
+    if _row_of_units(table, layout, mapping):
+        next(rows, None)
+    for number, cells in rows:
         if own := layout.key(cells):
             key = own
         elif not all(name.partition(".")[0] in layout.lists for name in cells):
@@ -27,11 +47,25 @@ def picked(table: Table, layout: Layout, mapping: Mapping[str, str]) -> Iterator
         yield key, (number, cells)
 
 
+def _row_of_units(table: Table, layout: Layout, mapping: Mapping[str, str]) -> dict[str, str]:
+    """The first row, if it has no digit and says nothing except under figures."""
+    first = dict(zip(table.header, next(iter(table.sample), ()), strict=False))
+    cells = {name: first[column] for name, column in mapping.items() if first.get(column)}
+    said = {name: "" if cell in BLANKS else cell.strip("()[]（）") for name, cell in cells.items()}
+    worded = {name for name in said if said[name]}
+    is_units = worded <= _figures(layout) and not re.search(r"\d", "".join(said.values()))
+    return said if is_units and said.keys() & _figures(layout) else {}
+
+
+def _figures(layout: Layout) -> set[str]:
+    return {each.name for each in layout.fields if each.holds in (Holds.AMOUNT, Holds.COUNT)}
+
+
 def _rows(table: Table, layout: Layout, mapping: Mapping[str, str]) -> Iterator[Row]:
     """Without totals, and without a footer of bare sums or remarks such as “Exported on 1 May”."""
     header, width = table.header, len(table.titles)
     columns = [(name, header.index(column)) for name, column in mapping.items()]
-    summed = {each.name for each in layout.fields if each.holds in (Holds.AMOUNT, Holds.COUNT)}
+    summed = _figures(layout)
     footer: list[Row] = []
     for number, row in table.rows():
         if len(row) < width:

@@ -14,8 +14,8 @@ from infrastructure.refusals import Refusal
 from tickets.imports.sheets import dates, figures
 from tickets.imports.sheets.assembly import Assembly
 from tickets.imports.sheets.formats.known import LAYOUTS, SERIALIZERS
-from tickets.imports.sheets.layouts import Field, Layout, title_of, unit_of
-from tickets.imports.sheets.picking import picked
+from tickets.imports.sheets.layouts import Field, Layout, title_of
+from tickets.imports.sheets.picking import picked, units
 from tickets.imports.sheets.results import Answers, Fault, Question, Record
 from tickets.imports.sheets.rules import Rules
 from tickets.imports.sheets.spool import Spool
@@ -81,7 +81,9 @@ def read(
     asked: set[str] = set()
     with closing(Spool()) as spool:
         spool.fill(picked(table, layout, mapping))
-        values = Values(layout, {**layout.defaults, **_in_header(mapping), **answers}, spool)
+        values = Values(
+            layout, {**layout.defaults, **answers}, spool, units(table, layout, mapping)
+        )
         assembly = Assembly(values, Rules(SERIALIZERS[kind]()), mapping)
         for group in spool.groups():
             for result in assembly.of(group):
@@ -143,12 +145,6 @@ def _require(layout: Layout, mapping: Mapping[str, str], header: Sequence[str]) 
         cause = _("No single column was found for: %(missing)s. The file has: %(names)s.")
         values = {"missing": ", ".join(missing), "names": ", ".join(header[:30])}
         raise Refusal("unknown_columns", cause % values)
-
-
-def _in_header(mapping: Mapping[str, str]) -> dict[str, str]:
-    """The currency, where it is given as in “Total (EUR)”."""
-    named = {code for column in mapping.values() for code in figures.currencies(unit_of(column))}
-    return {"currency": named.pop()} if len(named) == 1 else {}
 
 
 def _checked(answers: Answers) -> Answers:

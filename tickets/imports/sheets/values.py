@@ -1,6 +1,7 @@
 """From cells to values. Where a cell can be read two ways, the rest of the file decides."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ from tickets.imports.sheets.spool import Spool
 from tickets.models import Order
 
 T = TypeVar("T")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 MEANINGS: dict[str, tuple[set[Holds], Callable[[Cell], Mapping[str, object]]]] = {
     "decimal": ({Holds.AMOUNT, Holds.COUNT}, lambda cell: figures.amounts(cell)[0]),
     "dates": ({Holds.MOMENT}, dates.moments),
@@ -27,8 +29,11 @@ MEANINGS: dict[str, tuple[set[Holds], Callable[[Cell], Mapping[str, object]]]] =
 
 
 class Values:
-    def __init__(self, layout: Layout, answers: Answers, spool: Spool) -> None:
+    def __init__(
+        self, layout: Layout, answers: Answers, spool: Spool, units: Mapping[str, str]
+    ) -> None:
         self.layout, self.answers, self.spool = layout, answers, spool
+        self.units = {name: figures.currencies(unit) for name, unit in units.items()}
         zone = answers.get("time-zone")
         self.zone = ZoneInfo(zone) if zone else timezone.get_current_timezone()
         given = {key[7:]: value for key, value in answers.items() if key.startswith("status:")}
@@ -39,7 +44,7 @@ class Values:
         readers: dict[Holds, Callable[[Cell, str], Any]] = {
             Holds.TEXT: lambda cell, name: cells.text(cell),
             Holds.CODE: lambda cell, name: cells.identifier(cell),
-            Holds.ORDER_NUMBER: lambda cell, name: cells.order_number(cell),
+            Holds.ORDER_NUMBER: self.order_number,
             Holds.YES_OR_NO: lambda cell, name: cells.yes_or_no(cell),
             Holds.AMOUNT: self.amount,
             Holds.COUNT: self.count,
@@ -52,13 +57,17 @@ class Values:
 
     def amount(self, cell: Cell, name: str) -> Decimal:
         meanings, currencies = figures.amounts(cell)
-        if currencies:
-            self.signs[name] = self.signs.get(name, currencies) & currencies
-        if (amount := self._meant("decimal", meanings, name)) is not None:
-            return amount
-        text = _("is the decimal mark in “%(value)s” a point or a comma?") % {"value": shown(cell)}
-        choices = (figures.POINT, _("A point: 1,234.50")), (figures.COMMA, _("A comma: 1.234,50"))
-        raise Unsettled("decimal", text, choices)
+        for allowed in filter(None, (currencies, self.units.get(name))):
+            self.signs[name] = self.signs.get(name, allowed) & allowed
+        return self._by_decimal_mark(meanings, cell, name)
+
+    def order_number(self, cell: Cell, name: str) -> str:
+        """1.001 is 1001 where points group thousands."""
+        number = cells.order_number(cell)
+        if not (isinstance(cell, str) and _GROUPED.fullmatch(number)):
+            return number
+        meanings = {figures.POINT: number, figures.COMMA: number.replace(".", "")}
+        return self._by_decimal_mark(meanings, cell, name)
 
     def count(self, cell: Cell, name: str) -> int:
         number = self.amount(cell, name)
@@ -94,6 +103,13 @@ class Values:
             with suppress(ValueError, RecursionError):
                 return json.loads(text)
         return text
+
+    def _by_decimal_mark(self, meanings: Mapping[str, T], cell: Cell, name: str) -> T:
+        if (meant := self._meant("decimal", meanings, name)) is not None:
+            return meant
+        text = _("is the decimal mark in “%(value)s” a point or a comma?") % {"value": shown(cell)}
+        choices = (figures.POINT, _("A point: 1,234.50")), (figures.COMMA, _("A comma: 1.234,50"))
+        raise Unsettled("decimal", text, choices)
 
     def _meant(self, question: str, meanings: Mapping[str, T], name: str) -> T | None:
         first, *others = meanings.values()
