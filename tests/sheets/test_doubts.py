@@ -89,6 +89,11 @@ def test_a_point_in_an_order_number_goes_by_the_decimal_mark(read):
     assert [each.key for each in read(sheet({"number": "1.001"})).questions] == ["decimal"]
 
 
+@pytest.mark.parametrize("number", ["1001.0", "1,001", "1 001", "1\u202f001", "1'001"])
+def test_an_order_number_that_was_formatted_as_a_figure_is_restored(read, number):
+    assert read(sheet({"number": number})).clean[0]["number"] == "1001"
+
+
 def units(unit, **order):
     row = dict.fromkeys(GOOD | LINE, "") | {"total": unit, "quantity": "pcs"}
     return sheet(row, LINE | {"number": "1"} | order)

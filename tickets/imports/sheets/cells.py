@@ -21,7 +21,7 @@ NOTHING = {"null", "NULL", "n/a", "N/A", "nan", "NaN", "\\N", "0000-00-00 00:00:
 PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\u202f\x1a\0"
 _GUARD = re.compile(FORMULA.pattern.replace("(?=", "'(?=", 1) + r"|^'(?=[\d\s()-]+$)")
 _SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-_AS_A_FIGURE = re.compile(r"(\d+)[.,]0|([1-9]\d{0,2}(?:,\d{3})+)")
+_AS_A_FIGURE = re.compile(r"(\d+)[.,]0|([1-9]\d{0,2}(?:[, '’]\d{3})+)")
 _YES = {"true", "yes", "y", "1", "x", "是", "wahr", "ja", "vrai", "oui"}
 _NO = {"false", "no", "n", "0", "否", "falsch", "nein", "faux", "non"}
 
@@ -72,10 +72,10 @@ def shortened(written: str) -> Unreadable:
 
 
 def order_number(cell: Cell) -> str:
-    """Also where it was formatted as a figure: 1001.0 or 1,001."""
+    """Also where it was formatted as a figure: 1001.0, 1,001 or 1 001."""
     written = identifier(cell)
     figure = _AS_A_FIGURE.fullmatch(written)
-    return (figure[1] or figure[2].replace(",", "")) if figure else written
+    return (figure[1] or re.sub(r"\D", "", figure[2])) if figure else written
 
 
 def yes_or_no(cell: Cell) -> bool:
