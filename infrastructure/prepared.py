@@ -1,17 +1,17 @@
 """Queries that are turned into SQL once. On a busy page that costs more than running them."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from copy import copy
+from collections.abc import Callable, Hashable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models.expressions import ExpressionList
 from django.db.models.sql.compiler import SQLCompiler
+
+from infrastructure import statements
 
 Row = TypeVar("Row")
 MOST_SHAPES = 512
@@ -30,52 +30,48 @@ class prepared(Generic[Row]):  # noqa: N801 - a decorator.
         self._compiled = lru_cache(MOST_SHAPES)(self._compile)
 
     def __call__(self, *values: int | str | datetime, **shape: Hashable) -> list[Row]:
-        queryset, compiler, sql, params = self._compiled(len(values), **shape)
+        sql, params, rows_from = self._compiled(len(values), **shape)
         if any(isinstance(v, int) and abs(v) > models.BigIntegerField.MAX_BIGINT for v in values):
             return []  # As Django answers, where SQLite would raise.
         database = connections[DEFAULT_DB_ALIAS]
         adapt = database.ops.adapt_datetimefield_value
         given = [adapt(value) if isinstance(value, datetime) else value for value in values]
         bound = [given[each.position] if isinstance(each, _Blank) else each for each in params]
-        with planned_once(database), database.cursor() as cursor:
-            cursor.execute(sql, bound)
-            found = [row[: compiler.col_count] for row in cursor.fetchall()]
-        if not found:
-            return []
-        # Django makes the rows into objects, as if it had fetched them.
-        rows, compiler = queryset.all(), copy(compiler)
-        vars(compiler).update(connection=database, execute_sql=lambda *args, **kwargs: [found])
-        vars(rows.query).update(get_compiler=lambda using: compiler)
-        return list(rows)
+        found = statements.run(database, sql, bound).rows
+        return rows_from(found) if found else []
 
     def first(self, *values: int | str | datetime, **shape: Hashable) -> Row | None:
         return next(iter(self(*values, **shape)), None)
 
     def _compile(
         self, count: int, /, **shape: Hashable
-    ) -> tuple[models.QuerySet[Any, Row], SQLCompiler, str, Any]:
+    ) -> tuple[str, Any, Callable[[list[Any]], list[Row]]]:
         queryset = self._build(*map(Argument, range(count)), **shape)
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS, elide_empty=False)
         sql, params = compiler.as_sql()
-        converters = compiler.get_converters([column for column, _sql, _alias in compiler.select])
-        vars(compiler).update(get_converters=lambda columns: converters)
-        return queryset, compiler, sql, params
+        return sql, params, _reader(queryset, compiler)
 
 
-@contextmanager
-def planned_once(connection: Any) -> Iterator[None]:
-    """Has PostgreSQL keep the plans of the block's statements. SQLite does so by itself."""
-    # Django's log of queries would lack their text.
-    if connection.vendor != "postgresql" or connection.queries_logged:
-        yield
-        return
-    connection.ensure_connection()
-    driver = connection.connection
-    usual, driver.cursor_factory = driver.cursor_factory, ServerBindingCursor
-    try:
-        yield
-    finally:
-        driver.cursor_factory = usual
+def _reader(queryset: Any, compiler: SQLCompiler) -> Callable[[list[Any]], list[Any]]:
+    """Has Django make rows into objects, as if it had just fetched them."""
+    fetched: ContextVar[list[Any]] = ContextVar("fetched")
+    converters = compiler.get_converters([column for column, _sql, _alias in compiler.select])
+    vars(compiler).update(
+        get_converters=lambda columns: converters,
+        execute_sql=lambda *args, **kwargs: [fetched.get()],
+    )
+    vars(queryset.query).update(get_compiler=lambda using: compiler)
+
+    def read(found: list[Any]) -> list[Any]:
+        token = fetched.set([row[: compiler.col_count] for row in found])
+        try:
+            rows = list(queryset._iterable_class(queryset))
+        finally:
+            fetched.reset(token)
+        models.prefetch_related_objects(rows, *queryset._prefetch_related_lookups)
+        return rows
+
+    return read
 
 
 class Argument(models.Expression):

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
-from infrastructure.prepared import planned_once
+from infrastructure import statements
 
 Names = tuple[str, ...]
 _READY = {
@@ -29,9 +29,7 @@ class OftenInserted(models.Model):
         database = connections[using]
         values = [_stored(each, each.pre_save(self, True), database) for each in fields]
         statement = _insert(self._meta.db_table, _columns(fields), _columns(returned))
-        with planned_once(database), database.cursor() as cursor:
-            cursor.execute(statement, values)
-            return cursor.fetchall() if returned else []
+        return statements.run(database, statement, values).rows
 
 
 def update_if(row: models.Model, expected: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
@@ -43,9 +41,8 @@ def update_if(row: models.Model, expected: Mapping[str, Any], changes: Mapping[s
         _stored(field, value.pk if isinstance(value, models.Model) else value, database)
         for field, (_name, value) in zip(fields, pairs, strict=True)
     ]
-    with planned_once(database), database.cursor() as cursor:
-        cursor.execute(_update(row._meta.db_table, _columns(fields), len(changes)), values)
-        return bool(cursor.rowcount)
+    statement = _update(row._meta.db_table, _columns(fields), len(changes))
+    return bool(statements.run(database, statement, values).changed)
 
 
 def _stored(field: Any, value: Any, database: Any) -> Any:

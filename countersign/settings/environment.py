@@ -71,7 +71,7 @@ def database(folder: Path) -> dict[str, Any]:
     if url("DATABASE_URL", "postgresql", "postgres"):
         config: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
         config.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 24, "timeout": 15}
-        config["OPTIONS"]["prepare_threshold"] = 0  # Only `planned_once` statements can be.
+        config["OPTIONS"]["prepare_threshold"] = 0  # Reaches only what `statements` runs.
         return {**config, "CONN_HEALTH_CHECKS": True}
     return {
         "ENGINE": "django.db.backends.sqlite3",

@@ -25,6 +25,7 @@ def test_a_prepared_query_answers_as_the_queryset_does(desk):
                 plain = Message.objects.filter(wanted, inquiry__in=some, created_at__gt=since)
                 found = said(since, *some, wanted=wanted)
                 assert [(m, m.inquiry) for m in found] == [(m, m.inquiry) for m in plain]
+                assert [repr(m.created_at) for m in found] == [repr(m.created_at) for m in plain]
 
 
 def test_threads_that_share_one_each_get_their_own_rows(desk):

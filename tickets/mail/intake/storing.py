@@ -10,6 +10,7 @@ from django.db import IntegrityError, InterfaceError, OperationalError, connecti
 from django.utils import timezone
 
 from accounts.models import User
+from infrastructure import statements
 from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.mail import reading
@@ -139,8 +140,7 @@ def _twin_of(arrival: Arrival) -> Result | None:
 def _spare_the_disk() -> None:
     """Should a power cut undo this commit, the mail is unread again and the sweeper redoes it."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL synchronous_commit = off")
+        statements.run(connection, "SET LOCAL synchronous_commit = off", [])
 
 
 def _quarantine(mail: IncomingMail, raw: bytes, cause: str, detail: str = "") -> Result:

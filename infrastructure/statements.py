@@ -1,0 +1,50 @@
+"""Runs SQL that is used again and again. PostgreSQL keeps its plan, and psycopg its adapters."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import psycopg
+from psycopg.pq import Format
+
+MOST_KEPT = 200
+"""For each connection."""
+# Django's own is written in Python, and differs only where the connection is not in UTC.
+_TIME_LOADER: Any = psycopg.adapters.get_loader(
+    psycopg.postgres.types["timestamptz"].oid, Format.TEXT
+)
+
+
+class Outcome(NamedTuple):
+    rows: list[tuple[Any, ...]]
+    changed: int
+
+
+def run(database: Any, sql: str, params: Sequence[Any]) -> Outcome:
+    # SQLite keeps plans by itself, and Django's log of queries needs Django's cursor.
+    if database.vendor != "postgresql" or database.queries_logged:
+        with database.cursor() as cursor:
+            cursor.execute(sql, params)
+            return Outcome(cursor.fetchall() if cursor.description else [], cursor.rowcount)
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors:
+        kept = _cursors_of(database.connection)(sql).execute(sql, params)
+        outcome = Outcome(kept.fetchall() if kept.pgresult.nfields else [], kept.rowcount)
+    # Either may be as large as a mail.
+    kept.pgresult.clear()
+    kept._query = None
+    return outcome
+
+
+def _cursors_of(driver: Any) -> Any:
+    if "cursor_for" not in vars(driver):
+        driver.cursor_for = lru_cache(MOST_KEPT)(lambda sql: _cursor(driver))
+    return driver.cursor_for
+
+
+def _cursor(driver: Any) -> psycopg.Cursor[Any]:
+    cursor = psycopg.Cursor(driver)
+    cursor.adapters.register_loader("timestamptz", _TIME_LOADER)
+    return cursor
