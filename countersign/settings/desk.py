@@ -107,7 +107,11 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "infrastructure.templatetags.pages"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "infrastructure.templatetags.pages",
+                "infrastructure.templatetags.translated",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
