@@ -1,6 +1,6 @@
 """Which inquiries a query string asks for, and in what order."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -83,11 +83,17 @@ class FilterForm(forms.Form):
         self.fields["queue"].choices = queues  # type: ignore[attr-defined]
 
 
+@cache
+def _form_of(names: frozenset[str]) -> type[FilterForm]:
+    """With these fields alone, since a form copies every field that it has, on every page."""
+    return type("Chosen", (FilterForm,), dict.fromkeys(FilterForm.base_fields.keys() - names))
+
+
 class Selection:
     """A queue with its filters. A filter that names nothing is left out, and the page says so."""
 
     def __init__(self, actor: User, asked: Any) -> None:
-        self.actor, self.form = actor, FilterForm(asked)
+        self.actor, self.form = actor, _form_of(frozenset(FilterForm.base_fields) & {*asked})(asked)
         self.left_out = [self.form[name].label for name in self.form.errors]
         self.chosen = {name: value for name, value in self.form.cleaned_data.items() if value}
         self.queue = Queue(self.chosen.pop("queue", Queue.OPEN))
