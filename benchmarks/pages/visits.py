@@ -68,9 +68,8 @@ class Browser:
         return times
 
     def time(self, urls, expecting):
-        """The median, after as many to warm up. Conversations are all different."""
-        every = [self.open(url, expecting) for url in itertools.islice(urls, 2 * REPEATS)]
-        visits = every[REPEATS:]
+        """The median after one to warm up, as for the peer. Conversations are all different."""
+        visits = [self.open(url, expecting) for url in itertools.islice(urls, REPEATS + 1)][1:]
         return statistics.median(map(sum, visits)), max(map(len, visits))
 
 
@@ -98,7 +97,7 @@ def _pages(reader, overseer):
     for queue in QUEUES:
         yield f"queue: {queue}", "open list", reader, always("inbox", queue=queue), a_row
     visible = Inquiry.objects.visible_to(reader.user).order_by("pk").values_list("pk", flat=True)
-    some = random.Random(5).sample(list(visible), 2 * REPEATS)
+    some = random.Random(5).sample(list(visible), REPEATS + 1)
     urls = (reverse("inquiry", args=[pk]) for pk in some)
     yield "one conversation", "one conversation", reader, urls, "@example.org"
     for word in corpus.SEARCHES:
