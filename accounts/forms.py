@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import Role, Team, User
+from infrastructure.forms import RowsField
 
 PEOPLES_ROLES = Role.objects.exclude(key=Role.ASSISTANT)
 COLLEAGUES = User.objects.active().order_by("name", "email")
@@ -13,9 +14,7 @@ COLLEAGUES = User.objects.active().order_by("name", "email")
 
 class AccessForm(forms.Form):
     role = forms.ModelChoiceField(PEOPLES_ROLES, label=_("Role"), empty_label=None)
-    teams = forms.ModelMultipleChoiceField(
-        Team.objects.all(), label=_("Teams"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    teams = RowsField(Team.objects.all(), label=_("Teams"), required=False)
 
     def __init__(self, data: Any, *, with_teams: bool, **initial: Any) -> None:
         super().__init__(data, initial=initial)
@@ -72,9 +71,7 @@ class ProfileForm(forms.Form):
 
 class TeamForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
-    members = forms.ModelMultipleChoiceField(
-        COLLEAGUES, label=_("Members"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    members = RowsField(COLLEAGUES, label=_("Members"), required=False)
     assigns_in_turn = forms.BooleanField(
         label=_("Assign in turn"),
         required=False,

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, CheckboxSelectMultiple, ModelMultipleChoiceField, ValidationError
 from django.forms.renderers import TemplatesSetting
 
 from infrastructure.refusals import Refusal
@@ -11,6 +11,19 @@ from infrastructure.refusals import Refusal
 class Renderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class RowsField(ModelMultipleChoiceField):  # type: ignore[type-arg]
+    """Rows to tick. Django's own field lets an id that is too large for SQLite crash the page."""
+
+    widget = CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:
+            cause, params = self.error_messages["invalid_choice"], {"value": max(value, key=len)}
+            raise ValidationError(cause, "invalid_choice", params) from None
 
 
 @contextmanager

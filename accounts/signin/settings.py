@@ -16,16 +16,11 @@ from accounts.forms import PEOPLES_ROLES
 from accounts.models import Ability, OpenIDProvider
 from accounts.signin import openid, two_factor
 from accounts.views.access import done
-from infrastructure.forms import cleaned, refusals_on
+from infrastructure.forms import RowsField, cleaned, refusals_on
 
 
 class TwoFactorForm(forms.Form):
-    roles = forms.ModelMultipleChoiceField(
-        PEOPLES_ROLES,
-        label=_("Required for"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    roles = RowsField(PEOPLES_ROLES, label=_("Required for"), required=False)
 
 
 class ProviderForm(forms.Form):

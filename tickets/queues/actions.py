@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
 from accounts.models import Team, User
+from infrastructure.forms import RowsField
 from tickets.inquiries import conversation
 from tickets.models import Inquiry
 from tickets.models.queues import Tag
@@ -155,9 +156,7 @@ class Retag(ActionForm):
         help_text=_("Separate tags with commas."),
         widget=forms.TextInput({"list": "known-tags", "autocomplete": "off"}),
     )
-    remove = forms.ModelMultipleChoiceField(
-        Tag.objects.all(), label=_("Remove"), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    remove = RowsField(Tag.objects.all(), label=_("Remove"), required=False)
 
     def prepare(self, inquiries: Any) -> None:
         # Only what is offered narrows: removing a tag that has just gone is no mistake.
