@@ -9,6 +9,9 @@ from django.dispatch import Signal
 message_saved = Signal()
 """With `message`, and `route`: how its sender asked for it to be handled."""
 
+reply_released = Signal()
+"""With `reply`, which had not gone by mail: a person has sent it again, or passed it on by hand."""
+
 taken_over = Signal()
 """With `inquiry` and `actor`: a person has replied, closed it, or said that it is theirs."""
 

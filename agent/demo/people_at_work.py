@@ -8,6 +8,7 @@ from agent.ticketing import acting
 from tickets.composer import saved_replies
 from tickets.customers import notes, opening
 from tickets.inquiries import conversation
+from tickets.mail import unsent
 from tickets.models import Inquiry, SavedReply, Ticket
 from tickets.portal import following
 from tickets.queues import labels
@@ -48,7 +49,7 @@ def _receive(case: dict[str, Any]) -> Inquiry:
 
 def _handle(agent: User, case: dict[str, Any]) -> None:
     inquiry = _receive(case)
-    conversation.reply(agent, inquiry, case["reply"])
+    unsent.mark_sent(agent, conversation.reply(agent, inquiry, case["reply"]))
     if "note" in case:
         conversation.add_note(agent, inquiry, case["note"])
     if "tags" in case:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import Team
 from tests.reports.reading import MARCH, at, counted, exported, figures
 from tickets.inquiries import conversation, merging
+from tickets.mail import unsent
 from tickets.models import Customer, Inquiry, Rating
 from tickets.models.targets import Clock, Targets
 
@@ -130,6 +131,7 @@ def test_times_are_the_fifth_and_ninth_of_ten_and_an_unanswered_inquiry_can_be_l
 def test_an_inquiry_that_is_answered_and_closed_is_timed(desk):
     answered, _unanswered = (desk.receive("Hello?", route="none") for _ in range(2))
     desk.agent.reply(answered, "Hello.")
+    desk.agent.does(unsent.mark_sent, answered.inquiry.messages.last())
     desk.agent.does(conversation.set_status, answered.inquiry, "closed")
     assert counted(desk.supervisor, "times") == {"First reply": 1, "Resolution": 1}
     assert "Nothing to count" not in desk.supervisor.sees("/reports/times/")

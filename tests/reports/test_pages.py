@@ -11,6 +11,7 @@ from agent.reports.charts import Chart
 from agent.reports.periods import Period
 from tests.reports.reading import counted, exported, figures, team_lead
 from tests.support.queries import queries_of
+from tickets.mail import unsent
 from tickets.models import Inquiry, Rating
 
 EXPORTS = [*REPORTS, "refunds"]
@@ -21,6 +22,7 @@ def work(desk):
     done, to_do = (desk.asks_for_refund(desk.order(source=each)) for each in ("ledger", "manual"))
     for chat in (done, to_do):
         desk.supervisor.approve(chat.proposal)
+    desk.agent.does(unsent.mark_sent, done.inquiry.messages.get(kind="reply"))
     Rating.objects.create(inquiry=done.inquiry, score=5)
     Run.objects.filter(inquiry=done.pk).update(prompt_tokens=100)
     return Inquiry.objects.filter(pk__in=[done.pk, to_do.pk])

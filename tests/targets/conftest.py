@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from tests.mail.conftest import mailbox  # noqa: F401
 from tickets.targets import warnings
 
 LONDON = ZoneInfo("Europe/London")
@@ -33,6 +34,11 @@ class Time:
     def passes_until(self, text):
         self.is_now(text)
         warnings.send_due()
+
+
+@pytest.fixture(autouse=True)
+def _replies_leave(mailbox):  # noqa: F811
+    """A reply that cannot be sent meets no target."""
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from infrastructure.refusals import Conflict
+from tickets import signals
 from tickets.mail import outbox
 from tickets.mail.sending import failures, senders
 from tickets.models import Inquiry, Message, OutgoingMail
@@ -54,3 +55,5 @@ def _settle(reply: Message, **fields: object) -> None:
     is_last_word = not inquiry.messages.exclude(kind=Message.Kind.NOTE).filter(pk__gt=reply.pk)
     if is_last_word and not mail.is_forward and inquiry.status == Inquiry.Status.OPEN:
         inquiry.change(status=Inquiry.Status.WAITING)
+    if not mail.is_forward:
+        signals.reply_released.send(sender=Message, reply=reply)

@@ -46,15 +46,18 @@ def follow_change(inquiry: Inquiry, before: dict[str, Any], **kwargs: Any) -> No
 def follow_message(message: Message, **kwargs: Any) -> None:
     inquiry = message.inquiry
     if message.kind == Message.Kind.REPLY:
-        if _clock(inquiry) and inquiry.clock.owes_reply:
-            timer = _timer(inquiry)
-            timer.note_first_reply(message.created_at)
-            timer.save()
-            warnings.withdraw(inquiry, Target.FIRST_REPLY)
+        if _owes_reply(inquiry) and not _is_held_back(message):
+            _note_first_reply(inquiry, message.created_at)
     elif _starts_later(inquiry):
         is_request = message.kind == Message.Kind.CUSTOMER and not message.is_thanks
         if is_request and not _clock(inquiry):
             _started(inquiry, message.created_at).save()
+
+
+@receiver(signals.reply_released)
+def follow_release(reply: Message, **kwargs: Any) -> None:
+    if _owes_reply(reply.inquiry):
+        _note_first_reply(reply.inquiry, timezone.now())
 
 
 @receiver(signals.inquiry_merged)
@@ -75,6 +78,22 @@ def carry_over(inquiry: Inquiry, into: Inquiry, **kwargs: Any) -> None:
 def show_targets(inquiry: Inquiry, **kwargs: Any) -> list[Fragment]:
     lines = panel.lines(_timer(inquiry)) if _clock(inquiry) else []
     return [Fragment("targets/_panel.html", {"lines": lines})] if lines else []
+
+
+def _owes_reply(inquiry: Inquiry) -> bool:
+    return bool(_clock(inquiry) and inquiry.clock.owes_reply)
+
+
+def _is_held_back(reply: Message) -> bool:
+    """The link to the customer's page goes by mail too, so they cannot read it there either."""
+    return hasattr(reply, "mail") and reply.mail.needs_a_person
+
+
+def _note_first_reply(inquiry: Inquiry, at: datetime) -> None:
+    timer = _timer(inquiry)
+    timer.note_first_reply(at)
+    timer.save()
+    warnings.withdraw(inquiry, Target.FIRST_REPLY)
 
 
 def _starts_later(inquiry: Inquiry) -> bool:

@@ -40,7 +40,8 @@ class Timer:
     def follow_status(self) -> None:
         """A snooze leaves the clock as it is: it means nothing to a customer who is waiting."""
         clock, status = self.clock, self.inquiry.status
-        if status == Status.OPEN:
+        # A customer who has heard nothing yet is still the one who waits.
+        if status == Status.OPEN or (status == Status.WAITING and clock.owes_reply):
             clock.running_since = clock.running_since or self.now
         elif status != Status.SNOOZED:
             clock.counted_seconds, clock.running_since = self.spent, None
@@ -51,6 +52,7 @@ class Timer:
         self.clock.owes_reply, self.clock.first_reply_at = False, at
         self.clock.first_reply_seconds = self.spent
         self.clock.first_reply_missed = deadline.stage == Stage.MISSED if deadline else None
+        self.follow_status()
 
     def take_in(self, other: "Timer") -> None:
         """The longer wait goes on, so that a merge buys no time."""
