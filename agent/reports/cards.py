@@ -67,7 +67,9 @@ def waits(selection: Selection) -> Report:
                 _("Approval wait"),
                 units.DURATION(overall.median),
                 _("The median. Nine in ten waited %(time)s or less.")
-                % {"time": units.DURATION(overall.ninetieth)},
+                % {"time": units.DURATION(overall.ninetieth)}
+                if overall.ninetieth is not None
+                else _("The median, for cards that were decided in the period."),
             ),
             Figure(
                 _("Awaiting approval"),

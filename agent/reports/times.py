@@ -98,6 +98,8 @@ def _columns() -> list[Column]:
 
 def _figure(target: Target, spread: Spread) -> Figure:
     definition = _("The median in business time, for new inquiries. 90th percentile: %(time)s.")
+    if spread.ninetieth is None:
+        definition = _("The median in business time, for new inquiries.")
     return Figure(
         target.label,
         units.DURATION(spread.median),

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Team
+from accounts.models import Team, User
 from agent.models import Intent, Rule, Run
 from agent.router import rules
 from agent.router.lessons import LONGEST_EXAMPLE
@@ -14,7 +14,17 @@ from tickets.models.teamwork import Priority
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 500
 
 
-class IntentForm(forms.ModelForm[Intent]):
+class TeamIfShared(forms.BaseForm):
+    """A one-person desk is not shown the team, which stays as it was."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.has_teams = User.objects.are_several()
+        if not self.has_teams:
+            self.fields["team"].widget = forms.HiddenInput()
+
+
+class IntentForm(TeamIfShared, forms.ModelForm[Intent]):
     examples = forms.CharField(
         label=_("Examples"),
         help_text=_("One message a line, as customers would write it. Ten varied ones work well."),
@@ -31,6 +41,7 @@ class IntentForm(forms.ModelForm[Intent]):
         written = instance.examples.filter(inquiry=None) if instance.pk else []
         initial = {"examples": "\n".join(example.text for example in written)}
         super().__init__(data, instance=instance, initial=initial)
+        self.fields["team"].empty_label = _("The default team")  # type: ignore[attr-defined]
         if instance.is_built_in:
             del self.fields["name"]
         paths = [path for path in Run.Path if instance.has_workflow or path != Run.Path.WORKFLOW]
@@ -56,7 +67,7 @@ class IntentForm(forms.ModelForm[Intent]):
         return examples
 
 
-class RuleForm(forms.ModelForm[Rule]):
+class RuleForm(TeamIfShared, forms.ModelForm[Rule]):
     class Meta:
         model = Rule
         fields = ["name", "phrases", "senders", "intent", "team", "is_urgent"]
@@ -65,6 +76,7 @@ class RuleForm(forms.ModelForm[Rule]):
             "phrases": _("One a line. Any of them will do, as whole words in any case."),
             "senders": _("One a line: an address, or a domain such as @example.com."),
             "intent": _("Leave it empty to let the classifier decide."),
+            "team": _("Leave it empty to let the intent decide."),
         }
 
     def clean_senders(self) -> str:
@@ -80,10 +92,14 @@ class RuleForm(forms.ModelForm[Rule]):
         if not self.errors and not (data["phrases"] or data["senders"]):
             raise forms.ValidationError(_("Give a phrase or a sender to look for."))
         if not self.errors and not (data["intent"] or data["team"] or data["is_urgent"]):
-            raise forms.ValidationError(_("Choose an intent, a team or urgency for it to set."))
+            raise forms.ValidationError(
+                _("Choose an intent, a team or urgency for it to set.")
+                if self.has_teams
+                else _("Choose an intent or urgency for it to set.")
+            )
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(TeamIfShared, forms.Form):
     intent = forms.ModelChoiceField(Intent.objects.all(), label=_("Intent"), to_field_name="key")
     team = forms.ModelChoiceField(Team.objects.all(), label=_("Team"), empty_label=None)
     priority = forms.ChoiceField(label=_("Urgency"), choices=Priority.choices)
