@@ -103,6 +103,10 @@ def test_woocommerce_may_give_items_rows_of_their_own(read):
     ]
 
 
+def test_an_order_whose_payment_failed_may_yet_be_paid(read):
+    assert standing(read(WOOCOMMERCE.replace("on-hold", "failed")).clean)[2] == ("pending", 0, 0)
+
+
 def test_a_packed_cell_that_is_damaged_is_named(read):
     assert read(WOOCOMMERCE.replace("quantity:3", "quantity:x")).faults == [(2, "line_item_1")]
 

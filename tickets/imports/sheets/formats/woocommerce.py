@@ -15,11 +15,11 @@ AMOUNT, MOMENT = Holds.AMOUNT, Holds.MOMENT
 ADDRESS = {"company": "company", "line1": "address_1", "line2": "address_2", "city": "city"}
 ADDRESS |= {"region": "state", "postal_code": "postcode", "country": "country"}
 STATUSES = words(
-    pending="pending|pending payment|on-hold|checkout-draft",
+    pending="pending|pending payment|on-hold|checkout-draft|failed",
     processing="processing",
     shipped="completed|shipped",
     delivered="delivered",
-    cancelled="cancelled|failed",
+    cancelled="cancelled",
     refunded="refunded",
 )
 _REFUND = re.compile(r"(?:^|;)amount:([^|;]*)")
