@@ -65,7 +65,7 @@ COLUMNS: dict[str, list[tuple[Any, Callable[[Facts], Any]]]] = {
         (_("Contacts"), lambda facts: ", ".join(each["value"] for each in facts["contacts"])),
     ],
     Kind.PRODUCTS: [
-        (_("Code"), lambda facts: facts["code"]),
+        (pgettext_lazy("of a product", "Code"), lambda facts: facts["code"]),
         (_("Product"), lambda facts: facts["name"]),
         (_("Variants"), _variants),
     ],
