@@ -81,7 +81,12 @@ class Case:
 
     @property
     def reason(self) -> str:
-        return one_line(self.text)[:300] or "—"
+        """Their words on one line, with a dash to part the subject from the body."""
+        said, subject = one_line(self.text), self.inquiry.subject
+        opening = f"{one_line(subject)} "
+        if "".join(self.progress.words).startswith(f"{subject}\n") and said.startswith(opening):
+            said = f"{opening}— {said.removeprefix(opening)}"
+        return said[:300] or "—"
 
     @property
     def policy(self) -> Policy:

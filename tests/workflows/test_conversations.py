@@ -224,3 +224,9 @@ def test_a_greeting_that_chases_an_answer_reaches_a_person(desk):
     asked(desk, chat, "How can we help")
     chat.writes("Hello??")
     assert chat.run.status == "handed_over"
+
+
+def test_a_reason_parts_the_subject_from_the_body(desk):
+    desk.order(status="pending")
+    desk.receive("Please cancel my order", subject="Wrong colour")
+    assert Action.objects.get().arguments["reason"] == "Wrong colour — Please cancel my order"
