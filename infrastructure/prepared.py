@@ -49,7 +49,21 @@ class prepared(Generic[Row]):  # noqa: N801 - a decorator.
         queryset = self._build(*map(Argument, range(count)), **shape)
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS, elide_empty=False)
         sql, params = compiler.as_sql()
+        if compiler.connection.vendor == "postgresql":
+            sql, params = _with_constants(compiler.connection, sql, params)
         return sql, params, _reader(queryset, compiler)
+
+
+def _with_constants(database: Any, sql: str, params: Any) -> tuple[str, Any]:
+    """Its one plan is made without the arguments, but should know all that does not vary."""
+
+    def written(param: Any) -> str:
+        if isinstance(param, _Blank):
+            return "%s"
+        return str(database.ops.compose_sql("%s", [param])).replace("%", "%%")
+
+    whole = sql.replace("%%", "%%%%") % tuple(map(written, params))
+    return whole, [each for each in params if isinstance(each, _Blank)]
 
 
 def _reader(queryset: Any, compiler: SQLCompiler) -> Callable[[list[Any]], list[Any]]:

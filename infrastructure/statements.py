@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import psycopg
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from psycopg.pq import Format
 
 MOST_KEPT = 200
@@ -30,7 +32,7 @@ def run(database: Any, sql: str, params: Sequence[Any]) -> Outcome:
     database.ensure_connection()
     database.validate_no_broken_transaction()
     with database.wrap_database_errors:
-        kept = _cursors_of(database.connection)(sql).execute(sql, params)
+        kept = database.connection.cursor_for(sql).execute(sql, params)
         outcome = Outcome(kept.fetchall() if kept.pgresult.nfields else [], kept.rowcount)
     # Either may be as large as a mail.
     kept.pgresult.clear()
@@ -38,10 +40,15 @@ def run(database: Any, sql: str, params: Sequence[Any]) -> Outcome:
     return outcome
 
 
-def _cursors_of(driver: Any) -> Any:
-    if "cursor_for" not in vars(driver):
+@receiver(connection_created)
+def _set_up(connection: Any, **kwargs: Any) -> None:
+    """Sent each time that the pool lends a connection."""
+    driver = connection.connection
+    if connection.vendor == "postgresql" and not hasattr(driver, "cursor_for"):
+        # Or the first five uses are each planned afresh. Django's own queries are not affected.
+        driver.execute("SET plan_cache_mode = force_generic_plan")
+        driver.prepared_max = MOST_KEPT
         driver.cursor_for = lru_cache(MOST_KEPT)(lambda sql: _cursor(driver))
-    return driver.cursor_for
 
 
 def _cursor(driver: Any) -> psycopg.Cursor[Any]:
