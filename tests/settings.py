@@ -16,6 +16,7 @@ for _name in [*os.environ]:
     if _name.startswith(("COUNTERSIGN_", "OPENAI_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
         del os.environ[_name]
 os.environ["COUNTERSIGN_DATA_DIR"] = tempfile.mkdtemp(prefix="countersign-tests-")
+os.environ["COUNTERSIGN_PRIVATE_HOSTS"] = "127.0.0.1"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["COUNTERSIGN_DATA_DIR"], ignore_errors=True)
 

@@ -34,6 +34,10 @@ MODEL_BASE_URL = _model_url.geturl() if _model_url else ""
 MODEL_API_KEY = environment.text("OPENAI_API_KEY")
 MODEL_TIMEOUT = environment.seconds("COUNTERSIGN_MODEL_TIMEOUT", 120)
 
+PRIVATE_HOSTS = environment.hosts("COUNTERSIGN_PRIVATE_HOSTS")
+if _model_url and _model_url.hostname:
+    PRIVATE_HOSTS.append(_model_url.hostname)
+
 # Django
 
 INSTALLED_APPS = [

@@ -1,7 +1,9 @@
 """Reads and checks what the operator sets. Every variable is listed in docs/running.md."""
 
 import os
+import re
 import secrets
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -51,6 +53,20 @@ def url(name: str, *schemes: str) -> SplitResult | None:
     if not parts.hostname and name != "DATABASE_URL":  # Which may mean PostgreSQL's own socket.
         raise ImproperlyConfigured(f"{name} must name a host.")
     return parts
+
+
+def hosts(name: str) -> list[str]:
+    listed = text(name).lower().replace(",", " ").split()
+    for each in listed:
+        try:
+            ip_network(each)
+        except ValueError:
+            if not re.fullmatch(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*", each):
+                raise ImproperlyConfigured(
+                    f"{name} takes names, addresses and networks such as 10.0.0.0/8, "
+                    "with no scheme, port or wildcard."
+                ) from None
+    return listed
 
 
 def currency() -> str:
