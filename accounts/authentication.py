@@ -1,7 +1,10 @@
-from rest_framework import exceptions
-from rest_framework.authentication import TokenAuthentication
+from typing import Any
 
-from accounts import keys
+from rest_framework import exceptions, permissions
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.request import Request
+
+from accounts import audit, keys
 from accounts.models import User
 
 
@@ -13,3 +16,15 @@ class KeyAuthentication(TokenAuthentication):
         if user is None:
             raise exceptions.AuthenticationFailed("This API key is not valid.")
         return user, None
+
+
+class HasScope(permissions.BasePermission):
+    """The view's `resource` and the request's method pick the scope that the key needs."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if not isinstance(request.user, User):
+            return False
+        write = request.method not in permissions.SAFE_METHODS
+        with audit.refusals(request.user, "access.refused"):
+            keys.require_scope(request.user, view.resource, write=write)
+        return True

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, Desk, Role, Team, User
+from accounts.models import Ability, ApiKey, Desk, Role, Team, User
 from infrastructure.refusals import Conflict, Refusal
 
 
@@ -63,7 +63,7 @@ def deactivate(actor: User, user: User) -> None:
         if not user.has_usable_password():
             user.set_unusable_password()  # A different one, which ends their invitation's link.
             user.save(update_fields=["password"])
-        keys, _by_model = user.api_keys.all().delete()
+        keys = ApiKey.objects.known_to(user).revoke()
         User.objects.filter(deputy=user).update(deputy=None)
         audit.record(actor, "user.deactivated", user, keys=keys)
 

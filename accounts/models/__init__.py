@@ -1,8 +1,9 @@
 from accounts.models.audit import AuditEntry, AuditSeal
 from accounts.models.desk import Desk, Team
+from accounts.models.keys import ApiKey, Resource
 from accounts.models.openid import OpenIDProvider
 from accounts.models.roles import Ability, Ceiling, Role, ToolRight
-from accounts.models.users import ApiKey, User
+from accounts.models.users import User
 
 __all__ = [
     "Ability",
@@ -12,6 +13,7 @@ __all__ = [
     "Ceiling",
     "Desk",
     "OpenIDProvider",
+    "Resource",
     "Role",
     "Team",
     "ToolRight",

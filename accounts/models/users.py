@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from accounts.models.desk import Team
+from accounts.models.keys import ApiKey
 from accounts.models.roles import Ability, Role
 from infrastructure.prepared import Argument, prepared
 
@@ -61,7 +62,7 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
-    api_key: "ApiKey | None" = None
+    api_key: ApiKey | None = None
     """The key through which this user is acting, if any."""
 
     def __str__(self) -> str:
@@ -100,10 +101,3 @@ class User(AbstractBaseUser):
 def _team_ids(user: Argument) -> models.QuerySet[Any, int]:
     rows = User.teams.through.objects.filter(user=user).order_by("team_id")
     return rows.values_list("team_id", flat=True)
-
-
-class ApiKey(models.Model):
-    user = models.ForeignKey(User, models.CASCADE, related_name="api_keys")
-    digest = models.CharField(max_length=64, unique=True)
-    can_approve = models.BooleanField(default=False)
-    created_at = models.DateTimeField(auto_now_add=True)

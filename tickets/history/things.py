@@ -87,6 +87,7 @@ FACTS.update(
         "until": Fact(word=moment),
         "public": Fact(_("Public")),
         "can_approve": Fact(_("May approve")),
+        "scopes": Fact(_("Scopes")),
         "methods": Fact(_("With")),
         "recipients": Fact(_("Recipients")),
         "units": Fact(_("Units")),

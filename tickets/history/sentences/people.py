@@ -39,6 +39,7 @@ vocabulary.SENTENCES |= {
     "openid.saved": _("%(actor)s saved the settings for OpenID Connect."),
     "openid.removed": _("%(actor)s turned off OpenID Connect."),
     "api_key.issued": _("%(actor)s issued %(subject)s to %(user)s."),
+    "api_key.revoked": _("%(actor)s revoked %(subject)s."),
     "role.created": _("%(actor)s created %(subject)s."),
     "role.changed": _("%(actor)s changed the rights of %(subject)s."),
     "role.renamed": _("%(actor)s renamed %(subject)s."),

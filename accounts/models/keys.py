@@ -1,0 +1,80 @@
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+if TYPE_CHECKING:
+    from accounts.models.users import User
+
+
+class Resource(models.TextChoices):
+    """What a key's scopes are about. A scope is one of these with `:read` or `:write`."""
+
+    INQUIRIES = "inquiries", _("Inquiries")
+    CUSTOMERS = "customers", _("Customers")
+    ORDERS = "orders", _("Orders")
+    PRODUCTS = "products", _("Products")
+    TICKETS = "tickets", _("Tickets")
+    KNOWLEDGE = "knowledge", _("Articles")
+    PROPOSALS = "proposals", _("Proposals")
+    ALERTS = "alerts", _("Alerts")
+    RUNS = "runs", _("Runs")
+    AUDIT = "audit", _("Audit log")
+    TOOLS = "tools", _("Added tools")
+
+    @property
+    def is_writable(self) -> bool:
+        return self not in (Resource.RUNS, Resource.AUDIT, Resource.TOOLS)
+
+    def scope(self, *, write: bool = False) -> str:
+        return f"{self.value}:{'write' if write else 'read'}"
+
+
+class ApiKeyQuerySet(models.QuerySet["ApiKey"]):
+    def known_to(self, user: "User") -> Self:
+        """Their own, and those that they were shown when they issued them."""
+        return self.filter(models.Q(user=user) | models.Q(issued_by=user))
+
+    def revoke(self) -> int:
+        return self.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+class ApiKey(models.Model):
+    """Acts as its user. Its scopes only ever take rights away."""
+
+    EVERYTHING = "*"
+
+    user = models.ForeignKey("accounts.User", models.CASCADE, related_name="api_keys")
+    issued_by = models.ForeignKey(
+        "accounts.User", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    """Nobody, if it was the operator."""
+    name = models.CharField(max_length=60, blank=True)
+    prefix = models.CharField(max_length=12, default="")
+    """How the key begins, to tell it by."""
+    digest = models.CharField(max_length=64, unique=True)
+    scopes = models.JSONField(default=list)
+    can_approve = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    objects = ApiKeyQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name or f"{self.prefix}…"
+
+    @property
+    def is_live(self) -> bool:
+        return not self.revoked_at and (not self.expires_at or self.expires_at > timezone.now())
+
+    @property
+    def is_delegated(self) -> bool:
+        """Whether someone other than its user was handed it, so that it cannot vouch for them."""
+        return self.issued_by_id not in (None, self.user_id)
+
+    def allows(self, resource: Resource, *, write: bool = False) -> bool:
+        enough = {self.EVERYTHING, resource.scope(write=True), resource.scope(write=write)}
+        return not enough.isdisjoint(self.scopes)
