@@ -1,13 +1,16 @@
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any, ClassVar, NamedTuple
 from uuid import UUID
 
 from django.db import models
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from accounts.models import User
 from infrastructure.money import Money
+from infrastructure.refusals import Refusal
 from tickets.models import Inquiry
 
 
@@ -40,6 +43,35 @@ class Occasion:
     inquiry: Inquiry | None
     key: UUID
     reference: str = ""
+    reason: str = ""
+    expires_at: datetime | None = None
+    """Of an outside change: the other side should not begin on it after this."""
+
+
+class Unknown(Refusal):
+    """An outside change may or may not have been made."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("unknown_outcome", cause)
+
+
+class Accepted(Unknown):
+    """The other side is still working on it. Lookups get `reference` back in their occasion."""
+
+    def __init__(self, reference: str = "") -> None:
+        super().__init__(_("It was accepted, and is not finished yet."))
+        self.reference = reference
+
+
+class NotDone(Refusal):
+    """The other side's own word that it did not make the change, and will not."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("not_done", cause)
+
+
+class NeverReceived(NotDone):
+    """It has no trace of the change. That is believed only once no request can still be on its way."""
 
 
 class Change(BaseModel, frozen=True):
@@ -77,6 +109,11 @@ class Change(BaseModel, frozen=True):
         return False
 
     @property
+    def is_outside(self) -> bool:
+        """Whether another system makes it, so that it is sent before it is applied."""
+        return False
+
+    @property
     def exception(self) -> str:
         """How it departs from policy, if it does. That takes a further right to approve."""
         return ""
@@ -94,6 +131,18 @@ class Change(BaseModel, frozen=True):
 
     def rows(self) -> list[Row]:
         raise NotImplementedError
+
+    def send(self, occasion: Occasion) -> str:
+        """Have it made, and return the other side's reference. No transaction is held.
+
+        It is called at most once, and `occasion.key` is its idempotency key. Unknown, NoAnswer or
+        a crash mean that it may have been made. Any other Refusal means that it surely was not.
+        """
+        raise NotImplementedError
+
+    def look_up(self, occasion: Occasion) -> str:
+        """Return the reference if it was made, or raise NotDone. Other refusals settle nothing."""
+        raise Unknown("")
 
     def apply(self, occasion: Occasion) -> models.Model:
         """Record the change, and return what it made or changed. It never refuses."""

@@ -127,6 +127,7 @@ class Migration(migrations.Migration):
                 ('delivered_at', models.DateTimeField(null=True)),
                 ('updated_at', models.DateTimeField(auto_now=True)),
                 ('imported_at', models.DateTimeField(null=True)),
+                ('fetched_at', models.DateTimeField(null=True)),
                 ('customer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='orders', to='tickets.customer')),
             ],
         ),
@@ -134,7 +135,8 @@ class Migration(migrations.Migration):
             name='OrderSource',
             fields=[
                 ('key', models.SlugField(primary_key=True, serialize=False)),
-                ('kind', models.CharField(choices=[('ledger', 'This desk is the record'), ('manual', 'A person makes each change in the shop')], max_length=10)),
+                ('kind', models.CharField(choices=[('ledger', 'This desk is the record'), ('manual', 'A person makes each change in the shop'), ('connection', 'Connected to the shop')], max_length=10)),
+                ('operations', models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -444,6 +446,26 @@ class Migration(migrations.Migration):
             model_name='order',
             name='source',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='orders', to='tickets.ordersource'),
+        ),
+        migrations.CreateModel(
+            name='Connection',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('http', 'Your own back end'), ('shopify', 'Shopify')], max_length=10)),
+                ('name', models.CharField(max_length=50, verbose_name='Name')),
+                ('url', models.CharField(max_length=500)),
+                ('secret', infrastructure.encryption.EncryptedField(blank=True)),
+                ('settings', models.JSONField(default=dict)),
+                ('access_token', infrastructure.encryption.EncryptedField(blank=True)),
+                ('token_expires_at', models.DateTimeField(null=True)),
+                ('answered_at', models.DateTimeField(null=True)),
+                ('fault', models.TextField(blank=True)),
+                ('fault_at', models.DateTimeField(null=True)),
+                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='connection', to='tickets.ordersource')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
         ),
         migrations.CreateModel(
             name='OutgoingMail',

@@ -2,6 +2,7 @@ from tickets.models.announcements import Addressee, Announcement
 from tickets.models.articles import Article
 from tickets.models.attachments import Attachment
 from tickets.models.composer import Draft, Presence, SavedReply, Translation
+from tickets.models.connections import Connection
 from tickets.models.customers import Contact, Customer, CustomerNote
 from tickets.models.imports import Import
 from tickets.models.incoming import IncomingMail, Original
@@ -25,6 +26,7 @@ __all__ = [
     "Article",
     "Attachment",
     "Clock",
+    "Connection",
     "Contact",
     "Customer",
     "CustomerNote",

@@ -27,9 +27,17 @@ class OrderSource(models.Model):
     class Kind(models.TextChoices):
         LEDGER = "ledger", _("This desk is the record")
         MANUAL = "manual", _("A person makes each change in the shop")
+        CONNECTION = "connection", _("Connected to the shop")
+
+    class Operation(models.TextChoices):
+        REFUND = "refund", _("Refund")
+        CANCEL = "cancel", _("Cancel an order")
+        CHANGE_ADDRESS = "change_address", _("Change the address")
 
     key = models.SlugField(primary_key=True)
     kind = models.CharField(max_length=10, choices=Kind)
+    operations = models.JSONField(default=list)
+    """What its connection can do. Anything else becomes a to-do."""
 
     def __str__(self) -> str:
         return self.key
@@ -78,6 +86,8 @@ class Order(models.Model):
     updated_at = models.DateTimeField(auto_now=True)
     imported_at = models.DateTimeField(null=True)
     """Set while the shop's last word on it came in a file, which does not keep itself fresh."""
+    fetched_at = models.DateTimeField(null=True)
+    """When its connection last answered for it."""
 
     objects = OrderQuerySet.as_manager()
     get_status_display = status_label

@@ -1,13 +1,15 @@
 """What each order operation would do, and how that is shown."""
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from infrastructure.money import ZERO, Money
+from infrastructure.refusals import Refusal
 from tickets.changes import Change, Effect, Occasion, Row
-from tickets.models import Order
+from tickets.connections.reaching import reach
+from tickets.models import Connection, Order, OrderSource
 from tickets.orders import recording
 from tickets.orders.state import OrderState
 
@@ -27,6 +29,9 @@ class Units(NamedTuple):
 
 
 class OrderChange(Change, frozen=True):
+    operation: ClassVar[OrderSource.Operation | None] = None
+    """What to ask of a connected shop, if it is something that one can be asked for."""
+
     before: OrderState
     after: OrderState
     items: tuple[Units, ...] = ()
@@ -45,7 +50,11 @@ class OrderChange(Change, frozen=True):
 
     @property
     def needs_a_person(self) -> bool:
-        return self.before.is_manual
+        return self.before.is_manual or (self.before.is_connected and not self.is_outside)
+
+    @property
+    def is_outside(self) -> bool:
+        return self.operation in self.before.operations
 
     @property
     def warning(self) -> str:
@@ -71,10 +80,23 @@ class OrderChange(Change, frozen=True):
         order = recording.lock(self.before.id, [sku for sku, _units in self.stock_moves])
         recording.pin(order, with_lines=bool(self.items))
 
+    def send(self, occasion: Occasion) -> str:
+        with reach(self._connection()) as shop:
+            return shop.connection.masked(shop.send(self, occasion))
+
+    def look_up(self, occasion: Occasion) -> str:
+        with reach(self._connection()) as shop:
+            return shop.connection.masked(shop.look_up(self, occasion))
+
     def apply(self, occasion: Occasion) -> Order:
         order = recording.record(self.before, self.after, occasion)
         recording.move_stock(self.stock_moves)
         return order
+
+    def _connection(self) -> Connection:
+        if connection := Connection.objects.filter(source__orders=self.before.id).first():
+            return connection
+        raise Refusal("disconnected", _("The shop is no longer connected."))
 
     def _shown(self, order: OrderState) -> dict[str, str]:
         return {
@@ -90,6 +112,8 @@ class OrderChange(Change, frozen=True):
 
 
 class Refund(OrderChange, frozen=True):
+    operation = OrderSource.Operation.REFUND
+
     def summary(self) -> str:
         if self.items:
             return self._says(_("Refund %(money)s on order %(order)s for %(items)s"))
@@ -97,6 +121,8 @@ class Refund(OrderChange, frozen=True):
 
 
 class Cancellation(OrderChange, frozen=True):
+    operation = OrderSource.Operation.CANCEL
+
     @property
     def warning(self) -> str:
         return ""  # It refunds only what is left.
@@ -117,6 +143,8 @@ class Cancellation(OrderChange, frozen=True):
 
 
 class AddressChange(OrderChange, frozen=True):
+    operation = OrderSource.Operation.CHANGE_ADDRESS
+
     @property
     def effects(self) -> set[Effect]:
         return {Effect.ADDRESS}

@@ -29,11 +29,22 @@ KNOWN_BY = {
 
 def record(actor: User, facts: Facts) -> tuple[Order, bool]:
     """Create or update an order from the fields of `POST orders/`. Says whether it is new."""
-    audit.require(actor, Ability.WRITE_ORDERS)
-    [result] = atomically(partial(_record, actor, [facts], None))
+    [result] = record_each(actor, [facts])
     if isinstance(result, Refusal):
         raise result
     return result.order, result.is_new
+
+
+def record_each(actor: User, batch: Sequence[Facts]) -> list[Revision | Refusal]:
+    audit.require(actor, Ability.WRITE_ORDERS)
+    return atomically(partial(_record, actor, batch, None))
+
+
+def record_fetched(batch: Sequence[Facts]) -> None:
+    """What a connected shop answered. That is the shop's word, whoever caused it to be asked."""
+    for result in atomically(partial(_record, None, batch, None)):
+        if isinstance(result, Refusal):
+            raise result
 
 
 def record_history(

@@ -1,6 +1,7 @@
 """Finds the order, or the line, that a person or a model means."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -21,6 +22,7 @@ _LABELLED = re.compile(
     rf"(?:order(?: number| no\.?| id)?(?: is)?|订单号?[是为]?|#)[ :#]{{0,3}}({_WORD.pattern})"
 )
 FEWEST_DIGITS = 3
+LONGEST_NUMBER = 64
 MOST_QUOTED = 200
 SHORTEST_TAIL = 4
 
@@ -94,6 +96,19 @@ def qualified(order: Order) -> str:
 def shortest(orders: QuerySet[Order], order: Order) -> str:
     """The reference that means this order alone."""
     return order.number if matching(orders, order.number) == [order] else qualified(order)
+
+
+def quoted_in(inquiry: Inquiry) -> list[str]:
+    """What could be order numbers, as they were typed: the newest and the likeliest first."""
+    text = without_amounts(" ".join([*_latest_words(inquiry.pk), inquiry.subject]))
+    typed = re.findall(_WORD.pattern, unicodedata.normalize("NFKC", text), re.IGNORECASE)
+    labelled = set(_LABELLED.findall(fold(text)))
+    numbers = (
+        word
+        for word in dict.fromkeys(typed)
+        if len(word) <= LONGEST_NUMBER and sum(map(str.isdigit, word)) >= FEWEST_DIGITS
+    )
+    return sorted(numbers, key=lambda number: number.lower() not in labelled)
 
 
 def quoted_from_others(inquiry: Inquiry) -> list[Order]:

@@ -42,10 +42,10 @@ def save_all(
     _replace_lines([each for each in revisions if "lines" in each.changed])
     _replace_parcels([each for each in revisions if "shipments" in each.changed])
     _replace_charges([*new, *filter(_has_other_charge, known)])
-    # Most of a file that is imported again says nothing new, and would drown the log.
+    # Most of what is imported or fetched again says nothing new, and would drown the log.
     for event, some in (
         ("order.created", new),
-        ("order.updated", changed if imported_at else known),
+        ("order.updated", known if actor and not imported_at else changed),
     ):
         amounts = {e.order.pk: {"paid": e.order.paid, "refunded": e.order.refunded} for e in some}
         audit.record_each(actor, event, Order, amounts)

@@ -67,6 +67,9 @@ class OrderState(State, frozen=True):
     is_paid_in_full: bool = True
     has_chargeback: bool = False
     received_on: date | None = None
+    is_connected: bool = False
+    operations: tuple[str, ...] = ()
+    """What its connection can do."""
 
     @classmethod
     def of(cls, order: Order) -> Self:
@@ -80,6 +83,8 @@ class OrderState(State, frozen=True):
             id=order.pk,
             number=order.number,
             is_manual=order.source.kind == OrderSource.Kind.MANUAL,
+            is_connected=order.source.kind == OrderSource.Kind.CONNECTION,
+            operations=tuple(order.source.operations),
             status=Order.Status(order.status),
             currency=currency,
             paid=rounded(order.paid, currency),

@@ -1,0 +1,67 @@
+"""What a shop answers comes in by the same rules as an order that is posted to the API."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from infrastructure.refusals import Refusal
+from tickets.connections.shop import Found
+from tickets.models import Connection, Order, OrderSource
+from tickets.orders import facts
+from tickets.orders.revisions import Facts
+
+
+def take(connection: Connection, found: Sequence[Found], leaving: Collection[str]) -> set[str]:
+    """Returns their numbers. A bad order refuses them all, since a part would pass for the whole."""
+    batch = {each["number"]: each for each in (_checked(connection, order) for order in found)}
+    if not batch:
+        return set()
+    _adopt(connection, batch)
+    kept = [{name: each[name] for name in each if name not in leaving} for each in batch.values()]
+    facts.record_fetched(kept)
+    Order.objects.filter(source=connection.source_id, number__in=batch).update(
+        fetched_at=timezone.now()
+    )
+    return set(batch)
+
+
+def _checked(connection: Connection, order: Found) -> Facts:
+    from tickets.orders.api import OrderSerializer  # The API's views import this package.
+
+    said = {name: _masked(connection, value) for name, value in order.items() if name != "source"}
+    serializer = OrderSerializer(data=said)
+    if not serializer.is_valid():
+        cause = _("The shop's order %(order)s is not valid: %(fault)s")
+        values = {"order": str(said.get("number", ""))[:64], "fault": _first(serializer.errors)}
+        raise Refusal("invalid_order", cause % values)
+    return {**serializer.validated_data, "source": connection.source_id}
+
+
+def _masked(connection: Connection, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(connection, each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(connection, each) for each in value]
+    return connection.masked(value) if isinstance(value, str) else value
+
+
+def _first(errors: Any) -> str:
+    if isinstance(errors, dict):
+        name, error = next(iter(errors.items()))
+        return f"{name}: {_first(error)}"
+    return _first(next(filter(None, errors))) if isinstance(errors, list) else str(errors)
+
+
+def _adopt(connection: Connection, batch: dict[str, Facts]) -> None:
+    """An order that was imported before its shop was connected must not be refundable twice."""
+    own = Order.objects.filter(source=connection.source_id, number__in=batch).values("number")
+    manual = Order.objects.filter(source=OrderSource.MANUAL, number__in=batch)
+    for order in manual.exclude(number__in=own).exclude(customer_email=""):
+        said = batch[order.number]
+        is_theirs = order.customer_email.lower() == said.get("customer_email", "").lower()
+        if is_theirs and order.currency == said["currency"]:
+            manual.filter(pk=order.pk).update(
+                source=connection.source_id, updated_at=timezone.now()
+            )
