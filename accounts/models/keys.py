@@ -63,6 +63,9 @@ class ApiKey(models.Model):
 
     objects = ApiKeyQuerySet.as_manager()
 
+    is_in_a_models_hands = False
+    """Set for the length of a call from an outside assistant."""
+
     def __str__(self) -> str:
         return self.name or f"{self.prefix}…"
 
@@ -74,6 +77,12 @@ class ApiKey(models.Model):
     def is_delegated(self) -> bool:
         """Whether someone other than its user was handed it, so that it cannot vouch for them."""
         return self.issued_by_id not in (None, self.user_id)
+
+    @property
+    def carries_grants(self) -> bool:
+        """Not where its issuer could ask as one person and approve as the second, and not for a
+        model, which may have read a customer's words."""
+        return not (self.is_delegated or self.is_in_a_models_hands)
 
     def allows(self, resource: Resource, *, write: bool = False) -> bool:
         enough = {self.EVERYTHING, resource.scope(write=True), resource.scope(write=write)}

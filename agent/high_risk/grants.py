@@ -53,6 +53,8 @@ def left_of(grant: Grant) -> Left:
 
 
 def held_by(actor: User, resuming: Proposal | None = None) -> list[Grant]:
+    if actor.api_key and not actor.api_key.carries_grants:
+        return []
     in_force = _in_force(actor.pk, timezone.now())
     if resuming:
         return [grant for grant in in_force if grant.actions.filter(proposal=resuming).exists()]

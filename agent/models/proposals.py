@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Ability, User
+from accounts.models import Ability, ApiKey, User
 from agent.models.high_risk import Grant
 from agent.models.runs import Run, in_reach_of
 from infrastructure.choices import status_label
@@ -66,6 +66,8 @@ class Proposal(Moving):
     inquiry = models.ForeignKey(Inquiry, models.CASCADE, null=True, related_name="proposals")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="proposals")
     requester = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    api_key = models.ForeignKey(ApiKey, models.PROTECT, null=True, related_name="+", db_index=False)
+    """Through which it was first asked for."""
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     version = models.PositiveIntegerField(default=1)
     messages = models.ManyToManyField(Message, related_name="proposals")

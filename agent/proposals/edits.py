@@ -42,7 +42,7 @@ def previews(
 
 @transaction.atomic
 def request(actor: User, actions: list[Action], **fields: Any) -> Proposal:
-    proposal: Proposal = Proposal.objects.create(requester=actor, **fields)
+    proposal: Proposal = Proposal.objects.create(requester=actor, api_key=actor.api_key, **fields)
     set_actions(proposal, actions)
     audit.record(actor, "proposal.made", proposal, action_ids=[action.pk for action in actions])
     return proposal
