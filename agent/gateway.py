@@ -3,26 +3,33 @@
 Refusals are audited here on their way out, so a caller must not let one undo its transaction.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
+from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from agent.custom.changes import CustomCall
+from agent.custom.tools import RowTool
 from agent.high_risk import grants
 from agent.models import Action, Proposal
+from agent.rights import key_scopes
 from agent.scope import Scope
 from agent.tools import TOOLS, Arguments, Tier, Tool
-from infrastructure.refusals import Conflict, Forbidden, Refusal, all_of
+from infrastructure.refusals import Conflict, Forbidden, Refusal, all_of, cause_of
 from tickets.changes import Change, Occasion
+from tickets.connections import refresh
 from tickets.inquiries import conversation
 from tickets.orders.changes import OrderChange
 
+Result = dict[str, Any]
 TO_DO_WITHIN = timedelta(days=1)
 
 
@@ -35,21 +42,21 @@ class Outdated(Conflict):
 
 @dataclass(frozen=True)
 class Call:
-    """A call that has passed the checks. Only `admit` makes one."""
+    """A call that has passed the checks. Only `prepare` makes one."""
 
     scope: Scope
     tool: Tool
     parts: list[Arguments]
+    fetched: Result | None = None
 
-    def read(self) -> dict[str, Any]:
+    def read(self) -> Result:
         assert self.tool.tier == Tier.READ  # noqa: S101
-        result: dict[str, Any] = self.tool.function(self.scope, self.parts[0])
+        result: Result = self.fetched or self.tool.function(self.scope, self.parts[0])
         return result
 
     def preview(self) -> list[Action]:
         """Unsaved actions, each from the state that the scope's earlier ones leave."""
-        if self.tool.tier == Tier.READ:
-            raise Refusal("not_an_action", _("%s changes nothing.") % self.tool.name)
+        assert self.tool.tier != Tier.READ  # noqa: S101
         actions = all_of(self._action, self.parts)
         if self.tool.tier == Tier.HIGH_RISK:
             grant = grants.covering(self.scope.actor, actions, self.scope.resuming)
@@ -59,17 +66,20 @@ class Call:
 
     def repeats(self, action: Action) -> bool:
         is_same_tool = action.tool == self.tool.name
-        return is_same_tool and any(map(_parsed(action).asks_the_same_as, self.parts))
+        return is_same_tool and any(map(self._asked(action).asks_the_same_as, self.parts))
 
     def replaces(self, action: Action) -> bool:
         targets = [part.target for part in self.parts]
-        return action.tool == self.tool.name and _parsed(action).target in targets
+        return action.tool == self.tool.name and self._asked(action).target in targets
 
     def without(self, actions: Sequence[Action]) -> "Call":
         """The parts that these actions do not ask for already."""
-        asked = [_parsed(action) for action in actions]
+        asked = [self._asked(action) for action in actions]
         parts = [part for part in self.parts if not any(map(part.asks_the_same_as, asked))]
-        return Call(self.scope, self.tool, parts)
+        return replace(self, parts=parts)
+
+    def _asked(self, action: Action) -> Arguments:
+        return self.tool.recall(action.arguments)
 
     def _action(self, arguments: Arguments) -> Action:
         change: Change = self.tool.function(self.scope, arguments)
@@ -84,28 +94,78 @@ class Call:
         return action
 
 
-@contextmanager
-def admit(scope: Scope, name: str, arguments: str | Mapping[str, Any]) -> Iterator[Call]:
-    """Check a call. The verdict is audited once the block has read or previewed it."""
-    # An unknown name is the caller's own text, which the audit log must not hold.
-    facts = {"tool": name if name in TOOLS else "unknown", "role": scope.actor.role.key}
-    with audit.refusals(scope.actor, "tool.refused", scope.inquiry, scope.run_id, **facts):
-        tool = _permitted(scope, name)
-        yield Call(scope, tool, tool.parse(arguments).parts(scope))
-    audit.record(scope.actor, "tool.allowed", scope.inquiry, scope.run_id, **facts)
+@dataclass
+class Prepared:
+    """A call that has been checked and has done its network part, and whose verdict is not yet
+    on record. A run puts that off, so that it commits with the step."""
+
+    scope: Scope
+    name: str = "unknown"
+    """An unknown name is the caller's own text, which the audit log must not hold."""
+    outcome: Call | Exception | None = None
+    has_read_outside: bool = False
+
+    @contextmanager
+    def admitted(self) -> Iterator[Call]:
+        """The verdict is audited once the block has read or previewed the call."""
+        scope, facts = self.scope, {"tool": self.name, "role": self.scope.actor.role.key}
+        with audit.refusals(scope.actor, "tool.refused", scope.inquiry, scope.run_id, **facts):
+            if isinstance(self.outcome, Exception):
+                raise self.outcome
+            assert self.outcome  # noqa: S101
+            yield self.outcome
+        audit.record(scope.actor, "tool.allowed", scope.inquiry, scope.run_id, **facts)
+
+
+def prepare(
+    scope: Scope,
+    name: str,
+    arguments: str | Mapping[str, Any],
+    *,
+    only: Collection[str] | None = None,
+    may_read: bool = True,
+) -> Prepared:
+    """Call outside any transaction. Whatever goes wrong is raised when the call is admitted."""
+    prepared = Prepared(scope)
+    try:
+        tool = _known(scope, name)
+        prepared.name = name
+        _require_permitted(scope, tool)
+        if only is not None and name not in only:
+            raise Forbidden("not_allowed", f"{name} is not one of this specialist's tools.")
+        parsed, fetched = tool.parse(arguments), None
+        if tool.tier == Tier.READ and not may_read:
+            raise Refusal("not_an_action", _("%s changes nothing.") % name)
+        _refresh(scope, parsed)
+        if tool.tier == Tier.READ and tool.is_outside:
+            prepared.has_read_outside = True
+            fetched = tool.function(scope, parsed)
+        prepared.outcome = Call(scope, tool, parsed.parts(scope), fetched)
+    except Exception as error:
+        prepared.outcome = error
+    return prepared
+
+
+def ask(scope: Scope, name: str, arguments: str | Mapping[str, Any]) -> Result | list[Action]:
+    """A read tool's result, or any other's unsaved actions. Call outside any transaction."""
+    with prepare(scope, name, arguments).admitted() as call:
+        return call.read() if call.tool.tier == Tier.READ else call.preview()
 
 
 def preview(scope: Scope, name: str, arguments: Mapping[str, Any]) -> list[Action]:
-    with admit(scope, name, arguments) as call:
+    """As `ask`, for a caller that wants only actions."""
+    with prepare(scope, name, arguments, may_read=False).admitted() as call:
         return call.preview()
 
 
 def offered_in(scope: Scope) -> list[Tool]:
-    granted = _granted(scope)
+    granted, role = _granted(scope), scope.actor.role
     return [
         tool
-        for name, tool in TOOLS.items()
-        if (name in granted if tool.tier == Tier.HIGH_RISK else scope.actor.role.may_ask(name))
+        for name, tool in TOOLS.among({*granted, *role.askable}).items()
+        if (name in granted if tool.tier == Tier.HIGH_RISK else role.may_ask(name))
+        and key_scopes.allows(scope.actor, tool)
+        and not cause_of(tool.require_within, scope)
     ]
 
 
@@ -115,7 +175,7 @@ def recompute(scope: Scope, actions: Sequence[Action]) -> list[Change]:
     changes = []
     for action in actions:
         try:
-            changes.append(TOOLS[action.tool].function(scope, _parsed(action)))
+            changes.append(_afresh(scope, action))
         except Refusal as refusal:
             raise Outdated(refusal.cause) from refusal
         scope.follow(changes[-1])
@@ -141,6 +201,9 @@ def execute(approver: User, proposal: Proposal, action: Action) -> None:
         due_at = timezone.now() + TO_DO_WITHIN
         action.move(status=Action.Status.AWAITING_PERSON, owner=approver, due_at=due_at)
         record(approver, "action.to_do", proposal, action)
+    elif action.change.is_outside:
+        action.move(status=Action.Status.IN_FLIGHT)
+        record(approver, "action.sent", proposal, action)
     else:
         record_done(approver, proposal, action)
 
@@ -160,39 +223,54 @@ def record(
     audit.record(actor, event, proposal, proposal.run_id, **facts)
 
 
-def _permitted(scope: Scope, name: str) -> Tool:
-    tool, actor, hint = TOOLS.get(name), scope.actor, "Hand over to a person."
-    if tool is None:
+def _known(scope: Scope, name: str) -> Tool:
+    if (tool := TOOLS.get(name)) is None:
         names = ", ".join(each.name for each in offered_in(scope))
         cause = _("There is no tool called “%s”.") % name[:64]
         raise Refusal("unknown_tool", cause, hint=f"Use one of: {names}.")
-    if not (actor.is_active or actor.is_assistant):
-        raise Forbidden("not_allowed", _("%s has been deactivated.") % actor, hint)
-    if tool.tier == Tier.HIGH_RISK:
-        if name not in _granted(scope):
-            cause = (
-                _(
-                    "“%s” is high-risk. It needs a grant from an admin, and a request that has "
-                    "read nothing that a customer wrote."
-                )
-                % tool.label
-            )
-            raise Forbidden("grant_required", cause, hint)
-    elif not actor.role.may_ask(name):
-        cause = _("The %(role)s role may not ask for “%(tool)s”.")
-        raise Forbidden("not_allowed", cause % {"role": actor.role, "tool": tool.label}, hint)
     return tool
 
 
+def _require_permitted(scope: Scope, tool: Tool) -> None:
+    actor, hint = scope.actor, "Hand over to a person."
+    if not (actor.is_active or actor.is_assistant):
+        raise Forbidden("not_allowed", _("%s has been deactivated.") % actor, hint)
+    key_scopes.require(actor, tool)
+    if tool.tier == Tier.HIGH_RISK:
+        if tool.name not in _granted(scope):
+            cause = _(
+                "“%s” is high-risk. It needs a grant from an admin, and a request that has "
+                "read nothing that a customer wrote."
+            )
+            raise Forbidden("grant_required", cause % tool.label, hint)
+    elif not actor.role.may_ask(tool.name):
+        cause = _("The %(role)s role may not ask for “%(tool)s”.")
+        raise Forbidden("not_allowed", cause % {"role": actor.role, "tool": tool.label}, hint)
+    tool.require_within(scope)
+
+
 def _granted(scope: Scope) -> set[str]:
-    """Nothing once a customer's words are in play, for they must never reach these tools."""
-    telling = [tool.name for tool in TOOLS.values() if tool.shows_customers_words]
-    if scope.inquiry or (
-        scope.run and scope.run.steps.filter(name__in=telling, failed=False).exists()
-    ):
+    """Nothing once a customer's or another system's words are in play, lest they steer these."""
+    telling = [tool.name for tool in TOOLS.built_in.values() if tool.shows_customers_words]
+    has_told = Q(name__in=telling, failed=False) | Q(sent__has_key="read_outside")
+    if scope.inquiry or (scope.run and scope.run.steps.filter(has_told).exists()):
         return set()
     return grants.tools_of(scope.actor, scope.resuming)
 
 
-def _parsed(action: Action) -> Arguments:
-    return TOOLS[action.tool].parse(action.arguments)
+def _refresh(scope: Scope, arguments: Arguments) -> None:
+    """A customer's run has fetched their orders as it started. A parcel is previewed in the
+    transaction that records it, and so relies on the fetch before execution."""
+    is_fresh = scope.run and scope.inquiry
+    if arguments.orders_named and not is_fresh and not connection.in_atomic_block:
+        refresh.named(scope.orders, arguments.orders_named)
+
+
+def _afresh(scope: Scope, action: Action) -> Change:
+    tool, shown = TOOLS.get(action.tool), action.change
+    version = shown.version if isinstance(shown, CustomCall) else None
+    if tool is None or version != (tool.row.version if isinstance(tool, RowTool) else None):
+        raise Outdated(_("Its tool has been changed, turned off or deleted."))
+    tool.require_within(scope)
+    change: Change = tool.function(scope, tool.parse(action.arguments))
+    return change

@@ -27,6 +27,8 @@ class Scope:
     resuming: Proposal | None = None
     day: date = field(default_factory=lambda: timezone.now().date())
     """When it was asked, so that a return window does not close while a card waits."""
+    followed: list[Change] = field(default_factory=list, init=False)
+    """The changes staged so far."""
     _staged: dict[int, OrderState] = field(default_factory=dict, init=False)
 
     @property
@@ -74,10 +76,12 @@ class Scope:
         return ticket.title_for(self.inquiry.customer) if self.inquiry else ticket.title
 
     def start_from(self, actions: Iterable[Action]) -> None:
+        self.followed.clear()
         self._staged.clear()
         for action in actions:
             self.follow(action.change)
 
     def follow(self, change: Change) -> None:
+        self.followed.append(change)
         if isinstance(change, OrderChange):
             self._staged[change.after.id] = change.after

@@ -56,6 +56,14 @@ class Role(models.Model):
     def may_approve(self, tool: str) -> bool:
         return not self.is_assistant and tool in self._rights and self._rights[tool].can_approve
 
+    @property
+    def askable(self) -> list[str]:
+        return sorted(filter(self.may_ask, self._rights))
+
+    @property
+    def approvable(self) -> list[str]:
+        return sorted(filter(self.may_approve, self._rights))
+
     @cached_property
     def limits(self) -> dict[str, Decimal]:
         return {ceiling.currency: ceiling.amount for ceiling in self.ceilings.all()}

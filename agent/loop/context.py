@@ -31,7 +31,13 @@ def perceive(transcript: Transcript) -> None:
     elif run.inquiry is None:
         known = _known(staged=work.draft.actions)
         messages = [known, _user(run.instruction)]
-        _save(transcript, specialists.FOR_STAFF, messages, focus.at_the_start(work, []))
+        _save(
+            transcript,
+            specialists.FOR_STAFF,
+            messages,
+            focus.at_the_start(work, []),
+            run.instruction,
+        )
     else:
         _for_inquiry(transcript, run.inquiry)
 
@@ -61,7 +67,7 @@ def _for_inquiry(transcript: Transcript, inquiry: Inquiry) -> None:
     # In the customer's role, because it holds their words, which must never pass for ours.
     brief = [_user(thread.in_brief(work, inquiry, older))] if older else []
     messages = [known, *brief, *thread.as_turns(recent), *_from_staff(work, inquiry)]
-    _save(transcript, specialists.FRONT, messages, tools)
+    _save(transcript, specialists.FRONT, messages, tools, f"{work.run.instruction} {theirs}")
 
 
 def _save(
@@ -69,6 +75,7 @@ def _save(
     specialist: Specialist,
     messages: list[ChatMessage],
     tools: list[str] | None = None,
+    request: str | None = None,
 ) -> None:
     work = transcript.work
     fixed = {"desk": Desk.objects.get(), "settings": work.settings}
@@ -78,8 +85,7 @@ def _save(
         system, messages = f"{system}\n\n{messages[0]['content']}", messages[1:]
     sent = {
         "messages": [{"role": "system", "content": system}, *messages],
-        "tools": tools or list(specialist.tools or []),
-        "allowed": focus.allowed(work),
+        **focus.on_record(work, tools or list(specialist.tools or []), request),
     }
     work.save(Step(kind=Step.Kind.CONTEXT, name=specialist.name, lane=transcript.lane, sent=sent))
 

@@ -9,13 +9,14 @@ from agent.loop.transcript import Transcript, is_call_of
 from agent.models import Step
 from agent.router import intents
 from agent.runs.work import Work
-from agent.tools import TOOLS, Tier, steering
+from agent.tools import TOOLS, Tier, Tool, steering
 from agent.tools import order_changes as changes
 from agent.tools.knowledge import search_knowledge
 from agent.tools.orders import find_orders, find_products, get_order
 from agent.tools.tickets import create_ticket, find_tickets, update_ticket
+from infrastructure.text import terms
 
-MOST_IN_VIEW = 8
+MOST_IN_VIEW, MOST_LIKELY = 8, 2
 
 FOR_INTENT = {
     intents.ORDER_STATUS: [get_order, find_orders],
@@ -42,7 +43,10 @@ def at_the_start(work: Work, wanted: list[str]) -> list[str]:
         in_turns = zip_longest(*(FOR_INTENT.get(intent, []) for intent in wanted))
         tools = [tool for turn in in_turns for tool in turn if tool] or FOR_ANYTHING
     else:
-        tools = [*(tool for tool in TOOLS.values() if tool.tier == Tier.HIGH_RISK), *FOR_STAFF]
+        tools = [
+            *(tool for tool in TOOLS.built_in.values() if tool.tier == Tier.HIGH_RISK),
+            *FOR_STAFF,
+        ]
     names = [tool.name for tool in tools]
     if work.settings.has_ticket_specialist:
         hand_off = steering.ask_ticket_specialist.name
@@ -52,8 +56,22 @@ def at_the_start(work: Work, wanted: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def allowed(work: Work) -> list[str]:
-    return [tool.name for tool in gateway.offered_in(work.scope)]
+def on_record(work: Work, first: list[str], request: str | None) -> dict[str, Any]:
+    """For the context step. It keeps the schemas of tools in rows, so later steps read no row.
+
+    A specialist, whose tools are fixed, has no `request`.
+    """
+    offered = gateway.offered_in(work.scope)
+    record = {"tools": first, "allowed": [tool.name for tool in offered]}
+    if not (outside := [tool for tool in offered if tool.is_outside]) or request is None:
+        return record
+    fit = {tool.name: _fit(tool, request) for tool in outside}
+    ranked = sorted(fit, key=lambda name: -fit[name])
+    likely = [name for name in ranked[:MOST_LIKELY] if fit[name]]
+    return record | {
+        "tools": list(dict.fromkeys([*first[:1], *likely, *first, *ranked])),
+        "outside": {t.name: {"label": t.label, "schema": t.schema} for t in outside},
+    }
 
 
 def in_view(transcript: Transcript, *, has_stored: bool) -> list[dict[str, Any]]:
@@ -65,10 +83,13 @@ def in_view(transcript: Transcript, *, has_stored: bool) -> list[dict[str, Any]]
     always += [steering.read_result.name] * has_stored
     wanted = dict.fromkeys([*always, *_asked_for(transcript), *context["tools"]])
     names = [name for name in wanted if name in context["allowed"]][:MOST_IN_VIEW]
-    loadable = (n for n in context["allowed"] if n in wanted or TOOLS[n] not in ON_DEMAND)
+    on_demand = [tool.name for tool in ON_DEMAND]
+    loadable = (name for name in context["allowed"] if name in wanted or name not in on_demand)
     hidden = [name for name in loadable if name not in names]
     # In the order of declaration, so that the same choice makes the same cacheable prefix.
-    return [_schema(name, hidden) for name in TOOLS if name in names]
+    outside = context.get("outside", {})
+    declared = [*TOOLS.built_in, *sorted(outside)]
+    return [_schema(name, hidden, outside) for name in declared if name in names]
 
 
 def _asked_for(transcript: Transcript) -> list[str]:
@@ -79,8 +100,22 @@ def _asked_for(transcript: Transcript) -> list[str]:
     return names
 
 
-def _schema(name: str, hidden: list[str]) -> dict[str, Any]:
-    schema = TOOLS[name].schema
+def _schema(name: str, hidden: list[str], outside: dict[str, Any]) -> dict[str, Any]:
+    schema: dict[str, Any] = outside[name]["schema"] if name in outside else TOOLS[name].schema
     if name == steering.more_tools.name:
-        return schema | {"description": f"Load any of: {', '.join(hidden)}"}
+        listed = (f"{n} ({outside[n]['label']})" if n in outside else n for n in hidden)
+        return schema | {"description": f"Load any of: {', '.join(listed)}"}
     return schema
+
+
+def _fit(tool: Tool, request: str) -> int:
+    """How many words they share. One in its name or label counts for three in its description."""
+    asked = _stems(request)
+    named, described = _stems(f"{tool.name} {tool.label}"), _stems(tool.description)
+    return 3 * len(asked & named) + len(asked & described)
+
+
+def _stems(text: str) -> set[str]:
+    """Roughly. Short Latin words are left out, since they are mostly grammar."""
+    words = (word for word in terms(text[:5000]) if len(word) > 3 or not word.isascii())
+    return {word.removesuffix("s")[:5] for word in words}

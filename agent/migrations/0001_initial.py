@@ -37,6 +37,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='CustomTool',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=64, unique=True, verbose_name='Name')),
+                ('label', models.CharField(max_length=80, verbose_name='Label')),
+                ('description', models.TextField(max_length=2000, verbose_name='Description')),
+                ('schema', models.JSONField(default=dict, verbose_name='Arguments')),
+                ('tier', models.CharField(choices=[('read', 'Read'), ('business', 'Business'), ('high_risk', 'High-risk')], default='business', max_length=10, verbose_name='Tier')),
+                ('scope', models.CharField(choices=[('staff', 'Staff only'), ('customer', 'Bound to the customer'), ('public', 'Public')], default='staff', max_length=10, verbose_name='Scope')),
+                ('bound_argument', models.CharField(blank=True, max_length=64, verbose_name="Customer's argument")),
+                ('amount_argument', models.CharField(blank=True, max_length=64, verbose_name="Amount's argument")),
+                ('currency', models.CharField(blank=True, max_length=64, verbose_name='Currency')),
+                ('effect', models.CharField(blank=True, choices=[('refund', 'Money has gone back'), ('cancellation', 'Something is cancelled'), ('replacement', 'A replacement is sent'), ('return', 'A return is accepted'), ('exchange', 'An exchange is made'), ('address', 'An address is changed'), ('account', 'An account is changed')], max_length=20, verbose_name='What a reply may claim')),
+                ('preview', models.CharField(blank=True, max_length=200, verbose_name='Preview sentence')),
+                ('is_on', models.BooleanField(default=False, verbose_name='On')),
+                ('kind', models.CharField(choices=[('http', 'HTTP'), ('script', 'Script'), ('mcp', 'MCP')], max_length=10)),
+                ('target', models.JSONField(default=dict)),
+                ('secret_headers', infrastructure.encryption.EncryptedField(blank=True)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
             name='Proposal',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

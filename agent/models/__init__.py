@@ -8,6 +8,7 @@ from agent.models.replies import ReplyTemplate
 from agent.models.routing import Example, Intent, Routing, Rule
 from agent.models.runs import Run, Step
 from agent.models.settings import AssistantSettings
+from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "ApprovalSettings",
     "AssistantSettings",
     "Case",
+    "CustomTool",
     "Escalation",
     "Example",
     "Grant",

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts import roles
 from accounts.models import Ability, Role, User
+from agent.custom.changes import CustomCall
 from agent.models import Action, Proposal
 from agent.tools import TOOLS
 from infrastructure.money import LIMIT, ZERO, Money
@@ -32,7 +33,7 @@ def require_role(role: Role, proposal: Proposal, actions: Sequence[Action]) -> N
     for name in dict.fromkeys(action.tool for action in actions):
         if not role.may_approve(name):
             cause = _("The %(role)s role may not approve “%(tool)s”.")
-            raise Forbidden("not_allowed", cause % {"role": role, "tool": TOOLS[name].label})
+            raise Forbidden("not_allowed", cause % {"role": role, "tool": TOOLS.label(name)})
     if proposal.reply and Ability.APPROVE_REPLIES not in role.abilities:
         raise Forbidden("not_allowed", _("The %s role may not approve replies.") % role)
     if Ability.APPROVE_EXCEPTIONS not in role.abilities:
@@ -46,7 +47,7 @@ def require_role(role: Role, proposal: Proposal, actions: Sequence[Action]) -> N
 def within_rights_of(actor: User) -> Q:
     """The waiting cards that `require_role` would let this person approve, for lists and counts."""
     role = actor.role
-    beyond = ~Q(tool__in=[name for name in TOOLS if role.may_approve(name)])
+    beyond = ~Q(tool__in=role.approvable)
     if Ability.APPROVE_EXCEPTIONS not in role.abilities:
         beyond |= Q(is_exception=True)
     if not role.is_unlimited:
@@ -116,4 +117,8 @@ def _given_back_before(actions: Sequence[Action]) -> list[Money]:
     """Counted against the ceiling too, so that splitting a refund gains nothing."""
     changes = [action.change for action in reversed(actions) if action.change.money]
     orders = {c.before.id: c.before for c in changes if isinstance(c, OrderChange)}
-    return [order.money(order.given_back) for order in orders.values()]
+    others = {c.recipient: c for c in changes if isinstance(c, CustomCall)}
+    return [
+        *(order.money(order.given_back) for order in orders.values()),
+        *(Money(call.given_before, call.currency) for call in others.values()),
+    ]

@@ -21,7 +21,7 @@ def set_up(**kwargs: Any) -> None:
             can_approve=_approves(role, tool.tier),
         )
         for role in Role.objects.all()
-        for tool in TOOLS.values()
+        for tool in TOOLS.built_in.values()
     )
 
 

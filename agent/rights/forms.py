@@ -27,6 +27,7 @@ class RightsForm(forms.Form):
         super().__init__(data)
         roles = Role.objects.prefetch_related("rights", "ceilings")
         self.roles = {role: Rights.of(role) for role in roles}
+        self.tools = TOOLS.all()
         self.currencies = currencies.in_use()
         self.initial["seen"] = stamp_of(repr([rights.listed() for rights in self.roles.values()]))
         for role, rights in self.roles.items():
@@ -45,20 +46,21 @@ class RightsForm(forms.Form):
                     self.add_error(f"{role.key}-ceiling-{currency}", refusal.cause)
 
     def wanted(self) -> dict[Role, Rights]:
+        """A tool that is off has no row, and keeps its rights."""
         return {
             role: Rights(
                 abilities=self._ticked(role, "ability"),
-                ask=self._ticked(role, "ask"),
-                approve=self._ticked(role, "approve"),
+                ask=self._ticked(role, "ask") | (had.ask - set(self.tools)),
+                approve=self._ticked(role, "approve") | (had.approve - set(self.tools)),
                 is_unlimited=bool(self._ticked(role, "limit")),
                 ceilings=self._ceilings(role),
             )
-            for role in self.roles
+            for role, had in self.roles.items()
         }
 
     def tool_rows(self) -> Iterator[dict[str, Any]]:
         order = [Tier.BUSINESS, Tier.HIGH_RISK, Tier.READ]
-        for tool in sorted(TOOLS.values(), key=lambda tool: order.index(tool.tier)):
+        for tool in sorted(self.tools.values(), key=lambda tool: order.index(tool.tier)):
             cells = zip(self._row("ask", tool.name), self._row("approve", tool.name), strict=True)
             yield {"tool": tool, "tier": tool.tier, "cells": list(cells)}
 
@@ -76,7 +78,7 @@ class RightsForm(forms.Form):
             field = forms.BooleanField(required=False, initial=is_on, widget=widget)
             self.fields[f"{role.key}-{name}"] = field
 
-        for tool in TOOLS.values():
+        for tool in self.tools.values():
             if tool.tier != Tier.HIGH_RISK:
                 box(f"ask-{tool.name}", _("ask for %s") % tool.label, tool.name in rights.ask)
             if tool.tier != Tier.READ and not role.is_assistant:

@@ -7,7 +7,6 @@ from accounts.models import Ability, Role, User
 from agent.high_risk import clearance
 from agent.models import Proposal
 from agent.rights import approval
-from agent.tools import TOOLS
 from infrastructure.pages import stamp_of
 from infrastructure.refusals import cause_of
 from tickets.notifications import sending
@@ -34,7 +33,7 @@ class Staff:
         """It changes with anything that bears on who is there to approve what."""
         people = [(p.pk, p.role_id, p.team_ids, p.is_away, p.deputy_id) for p in self.people]
         roles = [
-            (r.abilities, r.is_unlimited, sorted(r.limits.items()), [*map(r.may_approve, TOOLS)])
+            (r.abilities, r.is_unlimited, sorted(r.limits.items()), r.approvable)
             for r in self.roles.values()
         ]
         return stamp_of(repr([people, roles]))

@@ -18,7 +18,7 @@ from agent.providers import client
 from agent.scope import Scope
 from agent.tools import Tier, steering
 from infrastructure.leases import Lease
-from infrastructure.refusals import Forbidden, Refusal
+from infrastructure.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -85,10 +85,13 @@ class Work:
         step = Step(
             kind=Step.Kind.TOOL, name=name, lane=lane, sent={"arguments": arguments, **sent}
         )
+        prepared = gateway.prepare(self.scope, name, arguments, only=only)
+        if prepared.has_read_outside:
+            step.sent["read_outside"] = True
         with self.saving(step):
             try:
                 with transaction.atomic():
-                    step.answered = self._answer(name, arguments, only)
+                    step.answered = self._answer(prepared)
             except OperationalError:
                 raise
             except Exception:
@@ -121,13 +124,9 @@ class Work:
         self.save(step)
         return "" if step.failed else str(step.answered["text"])
 
-    def _answer(
-        self, name: str, arguments: str | Mapping[str, Any], only: Collection[str] | None
-    ) -> Result:
+    def _answer(self, prepared: gateway.Prepared) -> Result:
         try:
-            with gateway.admit(self.scope, name, arguments) as call:
-                if only is not None and name not in only:
-                    raise Forbidden("not_allowed", f"{name} is not one of this specialist's tools.")
+            with prepared.admitted() as call:
                 if call.tool is steering.withdraw_actions:
                     self.draft.withdraw(self.draft.actions)
                 if call.tool.tier == Tier.READ:

@@ -7,26 +7,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, get_type_hints
 
-from django.db import models
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from agent.models.tools import Tier as Tier
 from agent.scope import Scope
 from agent.tools import wording
+from agent.tools.registry import Registry
 from infrastructure.refusals import Refusal
 
 LONGEST_ARGUMENTS = 100_000
 
 Line = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
-
-
-class Tier(models.TextChoices):
-    READ = "read", gettext_lazy("Read")
-    BUSINESS = "business", gettext_lazy("Business")
-    HIGH_RISK = "high_risk", gettext_lazy("High-risk")
 
 
 class Arguments(BaseModel):
@@ -44,6 +38,10 @@ class Arguments(BaseModel):
     def target(self) -> object:
         """What the call is about. A later run's call with the same target replaces this one."""
         return None
+
+    @property
+    def orders_named(self) -> list[str]:
+        return []
 
     def parts(self, scope: Scope) -> list["Arguments"]:
         """The arguments of each action that the call makes, with references spelt one way."""
@@ -64,11 +62,23 @@ class Tool:
     """A read tool's returns its result. Any other's returns a Change, and changes nothing."""
     shows_customers_words: bool = False
 
+    @property
+    def is_outside(self) -> bool:
+        """Whether another system answers it. What that says is untrusted."""
+        return False
+
     @cached_property
     def schema(self) -> dict[str, Any]:
         schema = self.arguments.model_json_schema()
         parameters = _lean(schema, schema.pop("$defs", {}))
         return {"name": self.name, "description": self.description, "parameters": parameters}
+
+    def require_within(self, scope: Scope) -> None:
+        """A built-in tool needs no such check, since it reaches only what its scope holds."""
+
+    def recall(self, stored: Mapping[str, Any]) -> Arguments:
+        """The arguments of one of its actions, to compare with another's."""
+        return self.parse(stored)
 
     def parse(self, arguments: str | Mapping[str, Any]) -> Arguments:
         text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
@@ -87,7 +97,7 @@ class Tool:
             ) from None
 
 
-TOOLS: dict[str, Tool] = {}
+TOOLS = Registry()
 
 
 def tool(

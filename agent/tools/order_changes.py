@@ -135,6 +135,10 @@ class BulkRefund(Arguments):
     def target(self) -> object:
         return self.order_numbers
 
+    @property
+    def orders_named(self) -> list[str]:
+        return self.order_numbers
+
     def parts(self, scope: Scope) -> list[Arguments]:
         """An action for each order, so that one that is done is never repeated."""
         numbers = dict.fromkeys(all_of(scope.spelling, self.order_numbers))

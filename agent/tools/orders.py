@@ -27,6 +27,10 @@ class OrderArguments(Arguments):
     def target(self) -> object:
         return self.order_number
 
+    @property
+    def orders_named(self) -> list[str]:
+        return [self.order_number]
+
     def parts(self, scope: Scope) -> list[Arguments]:
         return [self.model_copy(update={"order_number": scope.spelling(self.order_number)})]
 

@@ -52,7 +52,7 @@ class MoreTools(Arguments):
 @tool(tier=Tier.READ, label=_("Bring more tools into view"))
 def more_tools(scope: Scope, arguments: MoreTools) -> dict[str, Any]:
     """Load other tools."""
-    if unknown := set(arguments.names) - set(TOOLS):
+    if unknown := set(arguments.names) - set(TOOLS.among(arguments.names)):
         raise Refusal("unknown_tool", f"There is no tool called {min(unknown)}.")
     return {"loaded": arguments.names}
 

@@ -1,0 +1,65 @@
+from decimal import Decimal
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext as _
+
+from agent.custom import running
+from agent.custom.arguments import as_text
+from agent.models import Action, CustomTool
+from agent.tools import wording
+from infrastructure.money import ZERO, Money
+from infrastructure.refusals import Refusal
+from tickets.changes import Change, Effect, Occasion, Row
+
+
+class CustomCall(Change, frozen=True):
+    """A call of a tool held in a row. It holds all that its card shows, so it outlives the tool."""
+
+    tool: str
+    version: str
+    sentence: str
+    arguments: tuple[tuple[str, Any], ...]
+    """As they will be sent, the bound one included. Pairs, since PostgreSQL reorders an object."""
+    effect: Effect | None = None
+    amount: Decimal = ZERO
+    currency: str = ""
+    recipient: str = ""
+    """A digest of whom the money is for."""
+    given_before: Decimal = ZERO
+    """What such tools have lately given the same recipient."""
+
+    @property
+    def effects(self) -> set[Effect]:
+        return {self.effect} if self.effect else set()
+
+    @property
+    def money(self) -> Money | None:
+        return Money(self.amount, self.currency) if self.amount else None
+
+    @property
+    def is_outside(self) -> bool:
+        return True
+
+    @property
+    def warning(self) -> str:
+        if not self.given_before:
+            return ""
+        before = Money(self.given_before, self.currency)
+        return _("The same recipient has been given %s in the last 30 days.") % before
+
+    def summary(self) -> str:
+        return self.sentence
+
+    def rows(self) -> list[Row]:
+        return [Row(wording.label(name), None, as_text(value)) for name, value in self.arguments]
+
+    def send(self, occasion: Occasion) -> str:
+        row = CustomTool.objects.filter(name=self.tool, is_on=True).first()
+        if row is None or row.version != self.version:
+            raise Refusal("tool_changed", _("Its tool has been changed, turned off or deleted."))
+        return running.reference_in(running.write(row, dict(self.arguments), occasion.key))
+
+    def apply(self, occasion: Occasion) -> models.Model:
+        """The action is the desk's only record of it."""
+        return Action.objects.get(key=occasion.key)
