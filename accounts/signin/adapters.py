@@ -25,6 +25,7 @@ from accounts import audit
 from accounts.models import Desk, OpenIDProvider, User
 from accounts.signin import openid
 from infrastructure import encryption
+from infrastructure.outbound.sessions import Session
 from infrastructure.refusals import Forbidden
 
 logger = logging.getLogger(__name__)
@@ -96,8 +97,8 @@ class OpenIDAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             for provider in OpenIDProvider.objects.all()
         ]
 
-    def get_requests_session(self) -> openid.Session:
-        return openid.Session()
+    def get_requests_session(self) -> Session:
+        return Session()
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         if sociallogin.account.extra_data.get("id_token", {}).get("sub") != sociallogin.account.uid:

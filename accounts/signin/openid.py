@@ -3,26 +3,18 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-import requests
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import Ability, OpenIDProvider, User
+from infrastructure import outbound
 from infrastructure.refusals import Conflict, Forbidden, Refusal
-from infrastructure.turns import network_call
 
 PROVIDER_ID = "openid"
 DISCOVERY = "/.well-known/openid-configuration"
 ENDPOINTS = ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri")
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-TIMEOUT = 10
-
-
-class Session(requests.Session):
-    def request(self, *args: Any, **kwargs: Any) -> requests.Response:
-        with network_call():
-            return super().request(*args, **{**kwargs, "timeout": TIMEOUT})
 
 
 def save(actor: User, *, name: str, issuer: str, client_id: str, secret: str) -> None:
@@ -79,16 +71,17 @@ def _check(issuer: str) -> None:
 def _describe(issuer: str) -> dict[str, Any]:
     url = issuer + DISCOVERY
     try:
-        with Session() as session:
-            answer = session.get(url)
-    except (requests.RequestException, ValueError):
+        answer = outbound.request("GET", url)
+    except outbound.Failed as failure:
+        if failure.code == "private_address":
+            raise
         cause = _("%(url)s could not be reached. Check the issuer and its certificate.")
         raise Refusal("wrong_issuer", cause % {"url": url}) from None
     try:
         described = answer.json()
     except ValueError:
         described = None
-    if not (answer.ok and isinstance(described, dict) and "issuer" in described):
+    if not (answer.is_success and isinstance(described, dict) and "issuer" in described):
         cause = _("%(url)s answered with status %(status)s and no OpenID configuration.")
         raise Refusal("wrong_issuer", cause % {"url": url, "status": answer.status_code})
     return described

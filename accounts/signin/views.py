@@ -17,6 +17,7 @@ from django.views.decorators.http import require_GET
 
 from accounts.models import OpenIDProvider
 from accounts.signin import openid
+from infrastructure import outbound
 from infrastructure.refusals import Refusal
 
 View = Callable[..., HttpResponse]
@@ -43,7 +44,8 @@ def _through_provider(view: View) -> View:
         try:
             try:
                 return view(request, **kwargs)
-            except (requests.RequestException, KeyError) as fault:  # Down, or left something out.
+            # Down, or left something out.
+            except (outbound.Failed, requests.RequestException, KeyError) as fault:
                 get_adapter().on_authentication_error(request, exception=fault)
                 raise
         except Refusal as refusal:

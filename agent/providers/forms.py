@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from agent.models import Provider
 from agent.providers import service
 from agent.providers.presets import PRESETS
+from infrastructure import outbound
 
 CONNECTION = ["preset", "base_url", "api", "model", "small_model"]
 MAIN_PRICES = ["input_price", "cached_price", "output_price"]
@@ -95,6 +96,11 @@ class ProviderForm(forms.ModelForm[Provider]):
             self.add_error("new_key", cause)
         elif is_used and PRESETS[data["preset"]].needs_key and not (keeps_key or data["new_key"]):
             self.add_error("new_key", _("This service needs a key."))
+        if is_used and address:
+            try:
+                outbound.validate_url(address)
+            except forms.ValidationError as error:
+                self.add_error("base_url", error)
 
     def _check_prices(self, data: dict[str, Any]) -> None:
         """A model with no price would spend past the cap unseen."""

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from agent.providers.answers import BadRequest, ModelFailed, NeedsAnAdmin
 from agent.providers.service import Service
+from infrastructure import outbound
 from infrastructure.text import one_line
 from infrastructure.turns import network_call
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 OUTAGE, RATE_LIMIT, TO_CONNECT, FIRST_WAIT = 8, 60, 3, 0.5
 """In seconds. The first two are how long after the first failure a try may still start."""
 MOST_TRIES = {OUTAGE: 5, RATE_LIMIT: 8}
+MOST_BYTES = 32 * 2**20
 
 # Services disagree on the status for each of these, so their words count too.
 _NO_CREDIT = re.compile("insufficient_quota|Arrearage|credit balance is too low")
@@ -64,13 +66,16 @@ def _given_up(failure: _Passing, tries: int) -> str:
 def _client(base_url: str, key: str, timeout: int) -> "openai.OpenAI":
     import openai  # Slow to import, and a desk with no model never needs it.
 
+    from infrastructure.outbound.transports import Transport
+
+    guarded = Transport(timeout, MOST_BYTES)
     return openai.OpenAI(
         base_url=base_url,
         api_key=key or "none",  # Local servers want no key, but the client insists on one.
         timeout=openai.Timeout(timeout, connect=TO_CONNECT),
         max_retries=0,
         # Customers' words go to the address that an admin chose, and no further.
-        http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        http_client=openai.DefaultHttpxClient(transport=guarded, follow_redirects=False),
     )
 
 
@@ -82,8 +87,12 @@ def _post_once(service: Service, path: str, body: dict[str, Any], more: dict[str
     try:
         # `post` skips the client's typed conversion of the request, which is most of its time.
         answer: bytes = client.post(path, body=body, cast_to=bytes, **more)
-    except openai.APIConnectionError as error:
-        if type(error.__cause__).__name__ == "ReadTimeout":
+    except (outbound.Failed, openai.APIConnectionError) as failure:
+        if failure.code == "private_address":
+            raise NeedsAnAdmin(str(failure)) from None
+        if failure.code == "too_large":
+            raise ModelFailed(str(failure)) from None
+        if failure.code == "timed_out":
             cause = _("It did not answer in %s seconds.") % settings.MODEL_TIMEOUT
             raise ModelFailed(cause) from None
         raise _Passing(_("Its service could not be reached.")) from None

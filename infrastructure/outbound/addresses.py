@@ -55,15 +55,17 @@ def validate_url(url: str) -> None:
         raise ValidationError(_private(host).cause, "private_address")
 
 
-def _may_reach(host: str, found: str) -> bool:
-    address = ip_address(found)
-    if is_public(address) or host.lower().rstrip(".") in settings.PRIVATE_HOSTS:
-        return True
+def is_listed(host: str) -> bool:
+    """Whether the operator has listed this name, this address or a network that holds it."""
     for listed in settings.PRIVATE_HOSTS:
         with suppress(ValueError):
-            if address in ip_network(listed):
+            if host.lower().rstrip(".") == listed or ip_address(host) in ip_network(listed):
                 return True
     return False
+
+
+def _may_reach(host: str, found: str) -> bool:
+    return is_public(ip_address(found)) or is_listed(host) or is_listed(found)
 
 
 def _is_address(host: str) -> bool:

@@ -59,13 +59,13 @@ class Backend(httpcore2.SyncBackend):
     def connect_tcp(
         self, host: str, port: int, timeout: float | None = None, *args: Any, **kwargs: Any
     ) -> Stream:
-        left = seconds_left(timeout, httpcore2.ConnectTimeout)
+        left = seconds_left(None, httpcore2.ConnectTimeout)
         *first, last = [host] if self.is_to_proxy else addresses.permitted(host, left)
         for address in first:
             with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
                 # Half, so that a dead IPv6 route leaves time for IPv4.
-                half = seconds_left(timeout, httpcore2.ConnectTimeout) / 2
-                return Stream(super().connect_tcp(address, port, half))
+                half = seconds_left(None, httpcore2.ConnectTimeout) / 2
+                return Stream(super().connect_tcp(address, port, min(half, timeout or half)))
         left = seconds_left(timeout, httpcore2.ConnectTimeout)
         return Stream(super().connect_tcp(last, port, left))
 

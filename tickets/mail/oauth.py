@@ -6,13 +6,12 @@ from datetime import timedelta
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
-import requests
 from django.db import transaction
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from pydantic import BaseModel, Field, ValidationError
 
-from infrastructure.turns import network_call
+from infrastructure import outbound
 from tickets.mail.mailboxes.faults import Fault
 from tickets.models import Mailbox
 
@@ -120,12 +119,14 @@ def forget_access_token(mailbox: Mailbox) -> None:
 def _ask(mailbox: Mailbox, **grant: str) -> Answer:
     url = _for_tenant(SERVICES[mailbox.receives_by].token_url, mailbox)
     form = {"client_id": mailbox.oauth_client_id, "client_secret": mailbox.oauth_client_secret}
+    headers = {"content-type": "application/x-www-form-urlencoded"}
     try:
-        with network_call():
-            reply = requests.post(url, form | grant, timeout=TIMEOUT_SECONDS, allow_redirects=False)
+        reply = outbound.request(
+            "POST", url, headers=headers, content=urlencode(form | grant), seconds=TIMEOUT_SECONDS
+        )
         answer = Answer.model_validate_json(reply.content)
-    except requests.RequestException as error:
-        raise NoToken("no_token", type(error).__name__) from error
+    except outbound.Failed as failure:
+        raise NoToken("no_token", failure.cause) from failure
     except ValidationError:
         # Its own message is left out, because it may quote a token.
         raise NoToken("no_token", f"HTTP {reply.status_code}") from None

@@ -5,9 +5,9 @@ from http import HTTPStatus
 from anymail.exceptions import AnymailAPIError, AnymailError
 from django.core.mail import EmailMessage, get_connection
 from django.utils.translation import gettext as _
-from urllib3.exceptions import ConnectTimeoutError, ProxyError
 
-from infrastructure.turns import network_call
+from infrastructure import outbound
+from infrastructure.outbound.sessions import Session
 from tickets.mail.sending.outcomes import Accepted, MaybeSent, NotSent
 from tickets.models import Mailbox
 
@@ -23,13 +23,14 @@ REFUSED = ("invalid", "rejected", "failed")
 class Provider:
     def __init__(self, mailbox: Mailbox, timeout: int) -> None:
         key = "server_token" if mailbox.sends_by == Sending.POSTMARK else "api_key"
-        options = {key: mailbox.api_key, "timeout": timeout, "ignore_recipient_status": True}
+        options = {key: mailbox.api_key, "ignore_recipient_status": True}
         if mailbox.is_in_eu and mailbox.sends_by in IN_EUROPE:
             options["api_url"] = IN_EUROPE[mailbox.sends_by]
         if not mailbox.api_key:
             raise NotSent(_("The mailbox has no API key."), is_final=True)
         path = f"anymail.backends.{mailbox.sends_by}.EmailBackend"
         self.backend = get_connection(path, fail_silently=False, **options)
+        self.backend.create_session = lambda: Session(timeout)
 
     def prepare(self, letter: EmailMessage) -> None:
         self.letter, headers = letter, letter.extra_headers
@@ -39,8 +40,13 @@ class Provider:
 
     def send(self) -> Accepted:
         try:
-            with network_call():
-                self.backend.send_messages([self.letter])
+            self.backend.send_messages([self.letter])
+        except outbound.NotSent as failure:
+            cause = _("The provider could not be reached.")
+            raise NotSent(f"{cause} {failure.cause}", is_final=False) from failure
+        except outbound.NoAnswer as failure:
+            cause = _("The connection was lost before the provider had answered.")
+            raise MaybeSent(cause) from failure
         except AnymailAPIError as error:
             raise _outcome_of(error) from error
         except (AnymailError, UnicodeError) as error:
@@ -62,11 +68,6 @@ class Provider:
 
 def _outcome_of(error: AnymailAPIError) -> NotSent | MaybeSent:
     status = error.status_code
-    if status is None:
-        first = error.__cause__.args[0] if error.__cause__ and error.__cause__.args else None
-        if isinstance(getattr(first, "reason", None), ConnectTimeoutError | ProxyError):
-            return NotSent(_("The provider could not be reached."), is_final=False)
-        return MaybeSent(_("The connection was lost before the provider had answered."))
     answer = f"{status} {error.response.text}"
     if status in TRY_LATER or HTTPStatus.BAD_REQUEST <= status < HTTPStatus.INTERNAL_SERVER_ERROR:
         cause = _("The provider refused it.")
