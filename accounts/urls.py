@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from accounts.signin import settings as sign_in
-from accounts.views import people, teams
+from accounts.views import keys, people, teams
 
 urlpatterns = [
     path("account/", include("accounts.signin.urls")),
@@ -9,6 +9,9 @@ urlpatterns = [
     path("settings/people/<int:pk>/invite/", people.invite_again, name="invite_again"),
     path("settings/people/<int:pk>/reactivate/", people.reactivate, name="reactivate"),
     path("settings/people/<int:pk>/two-factor/", people.reset_two_factor, name="reset_two_factor"),
+    path("settings/keys/", keys.key_list, name="api_keys"),
+    path("settings/keys/new/", keys.issue, name="issue_api_key"),
+    path("settings/keys/<int:pk>/revoke/", keys.revoke, name="revoke_api_key"),
     path("settings/teams/", teams.team_list, name="teams"),
     path("settings/teams/new/", teams.edit, name="edit_team"),
     path("settings/teams/<int:pk>/", teams.edit, name="edit_team"),

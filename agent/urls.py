@@ -5,6 +5,7 @@ from agent.events import views as events
 from agent.events.api import AlertViewSet
 from agent.high_risk import views as high_risk
 from agent.loop.settings import settings_page
+from agent.mcp_server.views import McpView
 from agent.proposals import buttons, returns
 from agent.proposals.api import ActionViewSet, ProposalViewSet
 from agent.runs import views as runs
@@ -22,6 +23,7 @@ urlpatterns = [
     path("", include("agent.ticketing.urls")),
     path("", include("agent.translation.urls")),
     path("", include("agent.router.urls")),
+    path("mcp", McpView.as_view(), name="mcp"),
     path("memory/", include("agent.memory.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),
     path("inquiries/<int:pk>/link/<int:order_id>/", runs.link_order, name="link_order"),

@@ -84,6 +84,14 @@ class ApiKey(models.Model):
         model, which may have read a customer's words."""
         return not (self.is_delegated or self.is_in_a_models_hands)
 
+    @property
+    def writes(self) -> list[str]:
+        return [str(r.label) for r in Resource if r.is_writable and self.allows(r, write=True)]
+
+    @property
+    def only_reads(self) -> list[str]:
+        return [str(r.label) for r in Resource if r.scope() in self.scopes]
+
     def allows(self, resource: Resource, *, write: bool = False) -> bool:
         enough = {self.EVERYTHING, resource.scope(write=True), resource.scope(write=write)}
         return not enough.isdisjoint(self.scopes)

@@ -63,6 +63,7 @@ def _settings(desk):
     grant = {"tools": ["bulk_refund"], "ceiling": 9, "currency": "USD", "uses": 1}
     return {
         "person": desk.hire("agent", "newcomer"),
+        "api_key": admin.api_keys.create(digest="0"),
         "team": Team.objects.create(name="Trade"),
         "role": Role.objects.create(key="trainee", name="Trainee"),
         "product": desk.product(code="URN", name="Urn", variants=[{"sku": "URN", "price": "9"}]),

@@ -1,0 +1,120 @@
+import re
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from accounts import keys, people
+from accounts.models import ApiKey, AuditEntry, Resource
+from agent.urls import api as agent_api
+from tests.high_risk.test_grants import grant_to
+from tickets.urls import api as tickets_api
+
+
+def issue(desk, person, **fields):
+    return desk.admin.clicks(reverse("issue_api_key"), {"name": "Shop", "user": person.pk} | fields)
+
+
+def secret_in(response):
+    return re.search(r"cs_[\w-]{40,}", response.text)[0]
+
+
+def client_with(secret):
+    client = APIClient(headers={"Authorization": f"Bearer {secret}"})
+    client.default_format = "json"
+    return client
+
+
+def test_a_key_is_shown_once_and_does_only_what_it_was_given(desk):
+    issued = issue(desk, desk.agent, orders="write", tickets="read", days=30)
+    secret, page = secret_in(issued), desk.admin.sees(reverse("api_keys"))
+    api = client_with(secret)
+
+    assert "no-store" in issued["Cache-Control"]
+    assert secret[:9] in page
+    assert "Reads and changes: Orders" in page
+    assert "Only reads: Tickets" in page
+    assert (
+        secret not in f"{page} {list(ApiKey.objects.values())} {list(AuditEntry.objects.values())}"
+    )
+    assert api.get("/api/v1/orders/").status_code == 200
+    assert api.get("/api/v1/inquiries/").json()["code"] == "scope_required"
+    order = {"number": "1", "status": "pending", "currency": "USD", "total": "1", "lines": []}
+    assert api.post("/api/v1/orders/", order).json()["code"] == "not_allowed"  # As for the agent.
+
+
+def test_a_read_only_key_is_refused_every_call_that_is_not_a_read(desk):
+    api = client_with(secret_in(issue(desk, desk.admin, **dict.fromkeys(Resource.values, "read"))))
+    calls = [
+        (method, reverse(url.name, kwargs=dict.fromkeys(url.pattern.regex.groupindex, 1)))
+        for url in [*agent_api.urls, *tickets_api.urls]
+        for method in url.callback.actions
+        if method not in ("get", "head")
+    ]
+
+    codes = {call: getattr(api, call[0])(call[1], {}).json()["code"] for call in calls}
+
+    assert len(codes) > 8
+    assert codes == dict.fromkeys(calls, "scope_required")
+
+
+def test_a_key_ends_when_it_is_revoked_or_expires(desk):
+    revoked = secret_in(issue(desk, desk.agent, orders="read"))
+    expired = keys.issue(None, desk.agent.user, can_approve=False, expires_at=timezone.now())
+    assert keys.holder(revoked) == desk.agent.user
+
+    desk.admin.clicks(reverse("revoke_api_key", args=[ApiKey.objects.get(name="Shop").pk]))
+
+    assert (keys.holder(revoked), keys.holder(expired)) == (None, None)
+    assert desk.audited("api_key.revoked") == [{"user": desk.agent.pk}]
+
+
+def test_deactivating_someone_ends_for_good_every_key_that_they_have_seen(desk):
+    leaver = desk.hire("admin", "leaver")
+    own = keys.issue(None, leaver.user, can_approve=True)
+    issued = keys.issue(leaver.user, desk.agent.user, can_approve=False)
+    unseen = keys.issue(None, desk.agent.user, can_approve=False)
+
+    desk.admin.does(people.deactivate, leaver.user)
+    desk.admin.does(people.reactivate, leaver.user)
+
+    assert list(map(keys.holder, (own, issued, unseen))) == [None, None, desk.agent.user]
+
+
+def test_an_admin_cannot_approve_as_a_colleague(desk):
+    response = issue(desk, desk.supervisor, proposals="write", can_approve="on")
+
+    assert "cannot decide proposals in their name" in response.text
+    assert 'value="Shop"' in response.text
+    assert not ApiKey.objects.exists()
+
+
+def test_an_admin_cannot_ask_as_a_colleague_to_be_the_second_person(desk):
+    grant_to(desk, desk.supervisor)
+    arguments = {"order_numbers": [desk.order().number], "reason": "Recall"}
+    call = {"tool": "bulk_refund", "arguments": arguments}
+    delegated = client_with(secret_in(issue(desk, desk.supervisor, proposals="write")))
+
+    assert delegated.post("/api/v1/proposals/", call).json()["code"] == "grant_required"
+    assert desk.supervisor.api().post("/api/v1/proposals/", call).status_code == 201
+
+
+def test_a_key_that_could_do_nothing_is_not_issued(desk):
+    assert "access to something" in issue(desk, desk.admin).text
+    assert "To decide proposals" in issue(desk, desk.admin, orders="read", can_approve="on").text
+    assert not ApiKey.objects.exists()
+
+
+def test_a_busy_key_costs_one_query_and_its_use_is_noted_now_and_then(
+    desk, django_assert_num_queries
+):
+    secret = keys.issue(None, desk.agent.user, can_approve=False)
+    earlier = timezone.now() - timedelta(minutes=6)
+    ApiKey.objects.update(last_used_at=earlier)
+
+    keys.holder(secret)
+
+    assert ApiKey.objects.get().last_used_at > earlier
+    with django_assert_num_queries(1):
+        assert keys.holder(secret).role.key == "agent"
