@@ -11,7 +11,7 @@ from accounts.models import Resource, User
 from agent import gateway
 from agent.mcp_server import lookups, proposing
 from agent.scope import Scope
-from agent.tools import Tier, Tool, steering
+from agent.tools import TOOLS, Tier, Tool, steering
 from infrastructure.refusals import Refusal, cause_of
 from tickets.inquiries.access import visible_inquiry
 
@@ -39,9 +39,7 @@ def offered_in(scope: Scope) -> list[Tool]:
 def answer(scope: Scope, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     if lookup := _lookups_in(scope).get(name):
         return dict(lookup.function(scope, lookup.parse(arguments)))
-    with gateway.admit(scope, name, arguments) as call:
-        if name in STEERING:
-            raise Refusal("unknown_tool", _("There is no tool called “%s”.") % name)
+    with _prepared(scope, name, arguments).admitted() as call:
         if call.tool.tier == Tier.READ:
             return call.read()
         card, is_new = proposing.propose(call)
@@ -50,6 +48,13 @@ def answer(scope: Scope, name: str, arguments: Mapping[str, Any]) -> dict[str, A
     else:
         note = "This was asked for already, so nothing new was proposed."
     return lookups.outcome_of(card) | {"note": note}
+
+
+def _prepared(scope: Scope, name: str, arguments: Mapping[str, Any]) -> gateway.Prepared:
+    if name in TOOLS and name not in STEERING:
+        return gateway.prepare(scope, name, arguments)
+    cause = _("There is no tool called “%s”.") % name[:64]
+    return gateway.Prepared(scope, outcome=Refusal("unknown_tool", cause, "List the tools again."))
 
 
 def _lookups_in(scope: Scope) -> dict[str, Tool]:

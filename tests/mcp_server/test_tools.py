@@ -89,7 +89,7 @@ def test_within_an_inquiry_it_sees_one_customer_and_no_notes(desk):
     others = desk.order(customer="ben@example.org")
     others_card = desk.agent.ask("refund_order", order_number=others.number, amount=5, reason="x")
     chat = desk.receive("My kettle leaks", route="none")
-    desk.agent.does(conversation.note, chat.inquiry, "A difficult one")
+    desk.agent.does(conversation.add_note, chat.inquiry, "A difficult one")
     assistant = OutsideAssistant(desk.admin, chat)
 
     assert [m["body"] for m in assistant.call("get_inquiry")["messages"]] == ["My kettle leaks"]

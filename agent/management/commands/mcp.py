@@ -23,7 +23,7 @@ class Command(DeskCommand):
 
     def handle(self, *, inquiry: int | None, **options: Any) -> None:
         def scope() -> Scope:
-            """Afresh for each request, so that revoking the key or changing a role tells at once."""
+            """Afresh for each request, so that a revoked key or a changed role tells at once."""
             close_old_connections()
             actor = keys.holder(os.environ.get(VARIABLE, "").strip())
             if actor is None:
