@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from accounts import sealing
+from accounts import idempotency, sealing
 
 
 @shared_task
@@ -12,3 +12,8 @@ def seal_audit_log() -> None:
 @shared_task
 def clear_sessions() -> None:
     call_command("clearsessions")
+
+
+@shared_task
+def forget_old_calls() -> None:
+    idempotency.forget_old()

@@ -1,15 +1,11 @@
 from django.urls import include, path
-from rest_framework.routers import SimpleRouter
 
 from agent.events import views as events
-from agent.events.api import AlertViewSet
 from agent.high_risk import views as high_risk
 from agent.loop.settings import settings_page
 from agent.mcp_server.views import McpView
 from agent.proposals import buttons, returns
-from agent.proposals.api import ActionViewSet, ProposalViewSet
 from agent.runs import views as runs
-from agent.runs.api import RunViewSet
 from agent.workflows import views as replies
 
 urlpatterns = [
@@ -51,9 +47,3 @@ urlpatterns = [
     path("settings/schedules/<int:pk>/", events.edit_schedule, name="edit_schedule"),
     path("settings/schedules/<int:pk>/run/", events.run_schedule, name="run_schedule"),
 ]
-
-api = SimpleRouter()
-api.register("actions", ActionViewSet)
-api.register("alerts", AlertViewSet, "alert")
-api.register("proposals", ProposalViewSet)
-api.register("runs", RunViewSet)

@@ -32,6 +32,7 @@ EVERY_SECONDS = {
     "tickets.tasks.warn_of_targets": 10,
     "accounts.tasks.seal_audit_log": 2,
     "accounts.tasks.clear_sessions": 3600,
+    "accounts.tasks.forget_old_calls": 3600,
 }
 # Work is a row that the sweeper will find, so a lost message needs no second chance in Redis.
 REDIS_OPTIONS = {

@@ -3,14 +3,17 @@
 Waitress stores a whole body before Django can ask who sent it, so the page's permit is in the URL.
 """
 
+import json
 from base64 import b64decode
 from collections.abc import Mapping
 from copy import copy
 from datetime import timedelta
+from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from django.core import signing
 from waitress.parser import HTTPRequestParser
+from waitress.utilities import RequestEntityTooLarge
 
 VALID_FOR = timedelta(days=1)
 FORM_FIELDS = 2**20
@@ -26,9 +29,22 @@ def lasting_permit(path: str, most_bytes: int) -> str:
     return _signer(path).sign(str(most_bytes))
 
 
+class TooLargeForTheAPI(RequestEntityTooLarge):
+    def to_response(self, ident: Any = None) -> Any:
+        error = json.dumps({"code": "too_large", "detail": self.body}).encode()
+        return f"{self.code} {self.reason}", [("Content-Type", "application/json")], error
+
+
 class Parser(HTTPRequestParser):
     path: str
     query: str
+
+    def received(self, data: bytes) -> int:
+        taken = super().received(data)
+        if isinstance(self.error, RequestEntityTooLarge) and self.path.startswith("/api/"):
+            limit = self.adj.max_request_body_size // 2**20
+            self.error = TooLargeForTheAPI(f"The body is over the limit of {limit} MB.")
+        return taken
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)

@@ -1,14 +1,9 @@
 from django.urls import include, path
-from rest_framework.routers import SimpleRouter
 
 from tickets.attachments.views import download
 from tickets.exporting.views import export_page
-from tickets.inquiries.api import InquiryViewSet
 from tickets.orders import views as orders
-from tickets.orders.api import OrderViewSet
-from tickets.orders.catalogue_api import ProductViewSet
 from tickets.orders.policy import policy_page
-from tickets.ticketing.api import TicketViewSet
 
 urlpatterns = [
     path("", include("tickets.composer.urls")),
@@ -35,9 +30,3 @@ urlpatterns = [
     path("settings/export/", export_page, name="export"),
     path("settings/policy/", policy_page, name="policy"),
 ]
-
-api = SimpleRouter()
-api.register("inquiries", InquiryViewSet)
-api.register("orders", OrderViewSet)
-api.register("products", ProductViewSet)
-api.register("tickets", TicketViewSet)

@@ -1,4 +1,5 @@
 from accounts.models.audit import AuditEntry, AuditSeal
+from accounts.models.calls import KeptCall
 from accounts.models.desk import Desk, Team
 from accounts.models.keys import ApiKey, Resource
 from accounts.models.openid import OpenIDProvider
@@ -12,6 +13,7 @@ __all__ = [
     "AuditSeal",
     "Ceiling",
     "Desk",
+    "KeptCall",
     "OpenIDProvider",
     "Resource",
     "Role",

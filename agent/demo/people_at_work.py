@@ -36,7 +36,8 @@ def begin(agent: User, sample: dict[str, Any]) -> None:
 
 
 def _open_incident(agent: User, reports: list[dict[str, str]], **fields: str) -> None:
-    if ticket := acting.open_ticket(agent, kind=Ticket.Kind.INCIDENT, **fields):
+    ticket = acting.open_ticket(agent, kind=Ticket.Kind.INCIDENT, **fields)
+    if isinstance(ticket, Ticket):
         linking.link(agent, ticket, [_receive(report).pk for report in reports])
 
 

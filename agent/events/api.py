@@ -6,10 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import VisibleViewSet
+from accounts.api import KeyedViewSet
+from accounts.models import Resource
 from agent.events import alerts
 from agent.models import Alert
-from infrastructure.api import parsed
+from infrastructure.api.bodies import parsed
 
 
 class AlertSerializer(serializers.Serializer[Any]):
@@ -29,7 +30,8 @@ class AlertSerializer(serializers.Serializer[Any]):
         return int(alert.runs.latest("pk").pk)
 
 
-class AlertViewSet(VisibleViewSet):
+class AlertViewSet(KeyedViewSet):
+    resource = Resource.ALERTS
     serializer_class = AlertSerializer
 
     @extend_schema(responses={200: AlertSerializer, 201: AlertSerializer})

@@ -1,18 +1,19 @@
 from http import HTTPStatus
 from typing import Any
 
-import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import VisibleViewSet
+from accounts.api import ListedViewSet
+from accounts.models import Resource
 from agent.models import Action, Proposal, RiskReview
 from agent.proposals import decisions, edits, execution
 from agent.proposals.drafts import MOST_ACTIONS
-from infrastructure.api import IdFilter, parsed
+from infrastructure.api.bodies import IdField, parsed
+from infrastructure.api.lists import Filters, since
 from infrastructure.refusals import Refusal
 from tickets.models import Message
 
@@ -22,7 +23,10 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
 
     class Meta:
         model = Action
-        fields = ["id", "tool", "arguments", "summary", "status", "reference", "error", "due_at"]
+        fields = [
+            *("id", "proposal", "order", "tool", "arguments", "summary"),
+            *("status", "reference", "error", "due_at"),
+        ]
 
 
 class ReviewSerializer(serializers.ModelSerializer[RiskReview]):
@@ -86,22 +90,24 @@ class GivingUpSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(max_length=2000)
 
 
-class ProposalFilter(django_filters.FilterSet):  # type: ignore[misc]
-    inquiry = IdFilter(field_name="inquiry__id")
-    run = IdFilter(field_name="run__id")
+class ProposalFilters(Filters):
+    inquiry = IdField()
+    run = IdField()
+    status = serializers.ChoiceField(Proposal.Status.choices)
+    created_since = since("created_at")
+    decided_since = since("decided_at")
 
-    class Meta:
-        model = Proposal
-        fields = ["status"]
 
-
-class ProposalViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleViewSet):
+class ProposalViewSet(ListedViewSet):
+    resource = Resource.PROPOSALS
+    calling_out = ("create", "approve")
     queryset = Proposal.objects.select_related("decided_by", "review").prefetch_related("actions")
     serializer_class = ProposalSerializer
-    filterset_class = ProposalFilter
+    filters = ProposalFilters
 
     @extend_schema(request=RequestSerializer, responses={201: ProposalSerializer})
     def create(self, request: Request) -> Response:
+        """Ask for one call of a tool that changes something. It waits on a card."""
         actions = edits.previews(
             self.actor, None, [edits.Wanted(**parsed(RequestSerializer, request))]
         )
@@ -122,6 +128,7 @@ class ProposalViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleV
     @extend_schema(request=ApprovalSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
+        """409 if it is stale, changed or decided. Execution follows in the worker."""
         decisions.approve(self.actor, self.get_object(), **parsed(ApprovalSerializer, request))
         return self.retrieve(request)
 
@@ -132,19 +139,29 @@ class ProposalViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleV
         return self.retrieve(request)
 
 
-class ActionViewSet(mixins.RetrieveModelMixin, VisibleViewSet):
+class ActionFilters(Filters):
+    proposal = IdField()
+    order = IdField()
+    status = serializers.ChoiceField(Action.Status.choices)
+
+
+class ActionViewSet(ListedViewSet):
+    resource = Resource.PROPOSALS
+    filters = ActionFilters
     queryset = Action.objects.all()
     serializer_class = ActionSerializer
 
     @extend_schema(request=CompletionSerializer)
     @action(detail=True, methods=["post"])
     def complete(self, request: Request, pk: str) -> Response:
+        """Say that a to-do, or an action whose outcome is unknown, was done."""
         execution.complete(self.actor, self.get_object(), **parsed(CompletionSerializer, request))
         return self.retrieve(request)
 
     @extend_schema(request=GivingUpSerializer)
     @action(detail=True, methods=["post"])
     def impossible(self, request: Request, pk: str) -> Response:
+        """Say that a to-do cannot be done, or that an unknown action was not."""
         execution.give_up(self.actor, self.get_object(), **parsed(GivingUpSerializer, request))
         return self.retrieve(request)
 

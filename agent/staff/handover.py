@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit, people
@@ -56,7 +57,7 @@ def deactivate(actor: User, person: User, successor: User | None) -> None:
             audit.record(actor, "ticket.edited", ticket, fields=["owner"], owner=to)
         keeper = successor or (actor if actor != person else User.objects.admins().first())
         counts = {
-            "tickets": work.tickets.update(owner=successor),
+            "tickets": work.tickets.update(owner=successor, updated_at=timezone.now()),
             "to_dos": work.to_dos.update(owner=keeper),
             # A schedule runs with its owner's rights, so it waits for another admin to save it.
             "schedules_paused": work.schedules.update(is_active=False),

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import Team, User
 from agent.models import Action, Proposal
 from agent.proposals import decisions, edits, execution
 from agent.rights import approval
@@ -15,16 +15,20 @@ from infrastructure.refusals import Conflict, cause_of
 from tickets.models import Ticket
 
 
-def open_ticket(actor: User, **arguments: Any) -> Ticket | None:
-    """None if it waits for someone else's approval."""
+def usual_team(actor: User) -> Team:
+    return actor.teams.order_by("-is_default", "pk").first() or Team.objects.get(is_default=True)
+
+
+def open_ticket(actor: User, **arguments: Any) -> Ticket | Proposal:
+    """Its card, if it waits for someone else's approval."""
     action = _preview(actor, create_ticket, arguments)
-    return Ticket.objects.get(key=action.key) if _carry_out(actor, action) else None
+    return _carry_out(actor, action) or Ticket.objects.get(key=action.key)
 
 
-def update(actor: User, ticket: Ticket, *, comment: str, status: str, seen: str) -> bool:
-    """`seen` is the status that the actor saw. False if it waits for someone else's approval."""
+def update(actor: User, ticket: Ticket, *, comment: str, status: str, seen: str) -> Proposal | None:
+    """`seen` is the status that the actor saw. Returns its card, if that waits for approval."""
     if status == ticket.status and not comment:
-        return True
+        return None
     arguments = {"ticket_id": ticket.pk, "comment": comment, "status": status or None}
     action = _preview(actor, update_ticket, arguments)
     # The gateway read the ticket afresh, and from here on holds to what it read.
@@ -40,14 +44,14 @@ def _preview(actor: User, tool: Tool, arguments: dict[str, Any]) -> Action:
     return action
 
 
-def _carry_out(actor: User, action: Action) -> bool:
+def _carry_out(actor: User, action: Action) -> Proposal | None:
     proposal = edits.request(actor, [action])
     if cause_of(approval.require_approver, actor, proposal, [action]):
-        return False
+        return proposal
     decisions.approve(actor, proposal, proposal.version)
     # It calls no one outside, so the page need not wait for a worker.
     execution.execute(proposal.pk)
     proposal.refresh_from_db()
     if proposal.status != Proposal.Status.EXECUTED:
         raise Conflict(proposal.status, retold(proposal.reason))
-    return True
+    return None

@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.context import StaffRequest
 from accounts.models import Team, User
+from agent.models import Proposal
 from agent.ticketing import acting
 from infrastructure import pages
 from infrastructure.forms import cleaned, refusals_on
@@ -28,7 +29,7 @@ def new_ticket(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             ticket = acting.open_ticket(actor, **_arguments(inquiry, **form.cleaned_data))
-            if ticket is None:
+            if isinstance(ticket, Proposal):
                 return pages.notice(_("Sent to the approval queue."))
             opened = _("Ticket #%(number)s is open.") % {"number": ticket.pk}
             if inquiry:
@@ -42,14 +43,13 @@ def new_ticket(request: StaffRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 def update_ticket(request: StaffRequest, pk: int) -> HttpResponse:
     ticket, fields = visible_ticket(request.user, pk), cleaned(UpdateForm(request.POST))
-    is_done = acting.update(request.user, ticket, **fields)
-    return pages.notice(_("Saved.") if is_done else _("Sent to the approval queue."))
+    waiting = acting.update(request.user, ticket, **fields)
+    return pages.notice(_("Sent to the approval queue.") if waiting else _("Saved."))
 
 
 def _suggested(actor: User, inquiry: Inquiry | None) -> dict[str, Any]:
     if inquiry is None:
-        teams = Team.objects.order_by("-is_default")
-        return {"owner": actor, "team": teams.filter(members=actor).first() or teams.first()}
+        return {"owner": actor, "team": acting.usual_team(actor)}
     first = inquiry.requests.first()
     return {
         "title": Truncator(inquiry.subject).chars(200),

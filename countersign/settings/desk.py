@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -193,19 +194,25 @@ SOCIALACCOUNT_ADAPTER = "accounts.signin.adapters.OpenIDAdapter"
 # REST
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.throttling.ThrottledKeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["accounts.authentication.HasScope"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["infrastructure.api.BoundedJSONParser"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "infrastructure.api.NewestFirst",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "infrastructure.api.handle_exception",
+    "DEFAULT_PARSER_CLASSES": ["infrastructure.api.bodies.BoundedJSONParser"],
+    "DEFAULT_FILTER_BACKENDS": ["infrastructure.api.lists.FilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "infrastructure.api.lists.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "infrastructure.api.schema.Schema",
+    "EXCEPTION_HANDLER": "infrastructure.api.errors.handle_exception",
+    "DEFAULT_METADATA_CLASS": None,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Countersign",
     "VERSION": "1",
+    "DESCRIPTION": "A call acts as its key's user, with the rights that they have on the pages.",
+    "DEFAULT_GENERATOR_CLASS": "infrastructure.api.schema.Generator",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
     "ENUM_NAME_OVERRIDES": {
         "ActionStatus": "agent.models.Action.Status",
         "AlertStatus": "agent.models.Alert.Status",
@@ -214,6 +221,8 @@ SPECTACULAR_SETTINGS = {
         "ProposalStatus": "agent.models.Proposal.Status",
         "RunStatus": "agent.models.Run.Status",
         "TicketStatus": "tickets.models.Ticket.Status",
+        "Delivery": "tickets.models.OutgoingMail.Status",
+        "ContactKind": "tickets.models.Contact.Kind",
         "MessageKind": "tickets.models.Message.Kind",
         "TicketKind": "tickets.models.Ticket.Kind",
     },

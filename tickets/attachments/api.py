@@ -1,10 +1,16 @@
 import base64
 from typing import Any
 
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.request import Request
 
-from infrastructure.api import BoundedJSONParser
+from accounts.api import VisibleViewSet
+from accounts.models import Resource
+from infrastructure.api.bodies import BoundedJSONParser
 from tickets.attachments import uploads
+from tickets.attachments.views import file_response
 from tickets.models import Attachment
 
 
@@ -32,3 +38,16 @@ class UploadSerializer(serializers.Serializer[Any]):
 def as_uploads(files: list[dict[str, Any]]) -> list[uploads.Upload]:
     uploads.check([(file["name"], len(file["content"])) for file in files])
     return [uploads.Upload(**file) for file in files]
+
+
+class AttachmentViewSet(VisibleViewSet):
+    resource = Resource.INQUIRIES
+    queryset = Attachment.objects.all()
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(responses={(200, "*/*"): bytes})
+    def retrieve(self, request: Request, pk: str) -> FileResponse:  # type: ignore[override]
+        """The file itself."""
+        return file_response(self.get_object())

@@ -35,6 +35,16 @@ def holder_of(kind: str, value: str) -> Customer | None:
 
 
 @transaction.atomic
+def create(actor: User, name: str, email: str = "", phone: str = "") -> Customer:
+    customer = Customer.objects.create(name=one_line(name))
+    audit.record(actor, "customer.created", customer)
+    for kind, value in ((Kind.EMAIL, email), (Kind.PHONE, phone)):
+        if value:
+            add(actor, customer, kind, value)
+    return customer
+
+
+@transaction.atomic
 def rename(actor: User, customer: Customer, name: str) -> None:
     customer.name = one_line(name)
     customer.save(update_fields=["name"])

@@ -1,49 +1,49 @@
-import hashlib
-import json
 from http import HTTPStatus
 from typing import Any
 
-from django.db import IntegrityError
 from django.db.models import Prefetch, prefetch_related_objects
-from django.http import Http404
-from django_filters.rest_framework import DjangoFilterBackend
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, serializers
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import VisibleViewSet
-from infrastructure.api import parsed
-from infrastructure.refusals import Conflict
+from accounts.api import ListedViewSet
+from accounts.models import Resource
+from infrastructure.api.bodies import IdField, parsed, shown
+from infrastructure.api.lists import since
+from infrastructure.prepared import fill
 from tickets.attachments import api as files
-from tickets.attachments.uploads import Upload
 from tickets.inquiries import conversation
 from tickets.inquiries.access import visible_inquiry
-from tickets.inquiries.conversation import Route
+from tickets.inquiries.messages_api import (
+    MESSAGES,
+    IncomingSerializer,
+    MessageSerializer,
+    NewMessageSerializer,
+)
 from tickets.models import Inquiry, Message
-from tickets.search.api import SearchFilter
-
-
-class MessageSerializer(serializers.ModelSerializer[Message]):
-    verified = serializers.BooleanField(source="is_verified")
-    delivery = serializers.CharField(source="mail.status", allow_null=True)
-    attachments = files.AttachmentSerializer(many=True)
-
-    class Meta:
-        model = Message
-        fields = ["id", "kind", "body", "verified", "delivery", "attachments", "created_at"]
+from tickets.models.teamwork import Priority
+from tickets.queues import api as queues
+from tickets.search.api import SearchFilters
 
 
 class InquirySerializer(serializers.ModelSerializer[Inquiry]):
-    customer_email = serializers.EmailField(source="address")
+    customer_email = serializers.CharField(source="address", help_text="Empty if they have none.")
+    tags = serializers.SerializerMethodField()
+    revision = serializers.IntegerField()
 
     class Meta:
         model = Inquiry
         fields = [
-            *("id", "status", "intent", "subject", "customer_email"),
-            *("language", "priority", "created_at"),
+            *("id", "status", "intent", "subject", "customer", "customer_email", "channel"),
+            *("language", "priority", "team", "owner", "tags", "revision", "snoozed_until"),
+            *("created_at", "updated_at", "last_message_at", "closed_at"),
         ]
+
+    def get_tags(self, inquiry: Inquiry) -> list[str]:
+        is_untouched = inquiry.opening and not inquiry.revisions
+        return [] if is_untouched else [tag.name for tag in inquiry.tags.all()]
 
 
 class InquiryDetailSerializer(InquirySerializer):
@@ -51,16 +51,6 @@ class InquiryDetailSerializer(InquirySerializer):
 
     class Meta(InquirySerializer.Meta):
         fields = [*InquirySerializer.Meta.fields, "messages"]
-
-
-class IncomingSerializer(serializers.Serializer[Any]):
-    body = serializers.CharField(max_length=Message.MAX_LENGTH, allow_blank=True)
-    verified = serializers.BooleanField(default=False)
-    route = serializers.ChoiceField(Route.choices, default=Route.AUTO)
-    attachments = files.UploadSerializer(many=True, required=False)
-
-    def validate_attachments(self, given: list[dict[str, Any]]) -> list[Upload]:
-        return files.as_uploads(given)
 
 
 class NewInquirySerializer(IncomingSerializer):
@@ -71,78 +61,64 @@ class NewInquirySerializer(IncomingSerializer):
     subject = serializers.CharField(max_length=255, allow_blank=True, default="")
 
 
-class NewMessageSerializer(IncomingSerializer):
-    kind = serializers.ChoiceField(Message.Kind.choices)
+class InquiryFilters(SearchFilters):
+    status = serializers.ChoiceField(Inquiry.Status.choices)
+    intent = serializers.CharField(max_length=50)
+    priority = serializers.ChoiceField(Priority.choices)
+    channel = serializers.ChoiceField(Inquiry.Channel.choices)
+    tag = queues.TagField(source="tags__name")
+    customer = IdField()
+    team = IdField()
+    owner = IdField()
+    ticket = IdField(source="tickets")
+    updated_since = since("updated_at")
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not attrs["body"] and attrs["kind"] != Message.Kind.CUSTOMER:
-            raise serializers.ValidationError({"body": "A reply or a note cannot be empty."})
-        if attrs.get("attachments") and attrs["kind"] != Message.Kind.CUSTOMER:
-            raise serializers.ValidationError({"attachments": "Only a customer's message has any."})
-        return attrs
 
-
-class InquiryViewSet(mixins.ListModelMixin, VisibleViewSet):
-    queryset = Inquiry.objects.all()
+class InquiryViewSet(ListedViewSet):
+    resource = Resource.INQUIRIES
+    queryset = Inquiry.objects.prefetch_related("tags")
     serializer_class = InquirySerializer
     parser_classes = [files.ParserWithFiles]
-    filter_backends = [DjangoFilterBackend, SearchFilter]
-    filterset_fields = ["status", "intent"]
+    filters = InquiryFilters
 
     def get_object(self) -> Inquiry:
-        if not self.kwargs["pk"].isdecimal():
-            raise Http404
         return visible_inquiry(self.actor, int(self.kwargs["pk"]))
 
     @extend_schema(responses=InquiryDetailSerializer)
-    def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(_detail(self.get_object()))
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """With its messages. One that was merged away answers as the one that it went into."""
+        inquiry = self.get_object()
+        prefetch_related_objects([inquiry], Prefetch("messages", MESSAGES))
+        return Response(shown(InquiryDetailSerializer, inquiry))
 
-    @extend_schema(
-        request=NewInquirySerializer,
-        responses={201: InquiryDetailSerializer},
-        parameters=[OpenApiParameter("Idempotency-Key", location=OpenApiParameter.HEADER)],
-    )
+    @extend_schema(request=NewInquirySerializer, responses={201: InquiryDetailSerializer})
     def create(self, request: Request) -> Response:
+        """Open an inquiry with the customer's words."""
         fields = parsed(NewInquirySerializer, request)
-        if key := request.headers.get("Idempotency-Key"):
-            fields["request_digest"] = _digest(fields)
-            fields["idempotency_key"] = _digest([self.actor.pk, key])
-        try:
-            inquiry = conversation.start(self.actor, channel=Inquiry.Channel.API, **fields)
-        except IntegrityError:
-            if not key:
-                raise
-            inquiry = _made_before(fields)
-        return Response(_detail(inquiry), status=HTTPStatus.CREATED)
+        inquiry = conversation.start(self.actor, channel=Inquiry.Channel.API, **fields)
+        if (opening := inquiry.opening) and not fields.get("attachments"):
+            # All that it holds is at hand, so the answer needs no query.
+            fill(inquiry.messages, [opening])
+            fill(opening.attachments, [])
+            Message.mail.related.set_cached_value(opening, None)
+        return Response(shown(InquiryDetailSerializer, inquiry), status=HTTPStatus.CREATED)
+
+    @extend_schema(request=queues.InquiryChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Set its status, team, owner, priority or tags."""
+        inquiry = self.get_object()
+        queues.change(self.actor, inquiry, parsed(queues.InquiryChangeSerializer, request))
+        inquiry.refresh_from_db()
+        return Response(shown(InquirySerializer, inquiry))
 
     @extend_schema(request=NewMessageSerializer, responses={201: MessageSerializer})
     @action(detail=True, methods=["post"])
     def messages(self, request: Request, pk: str) -> Response:
+        """Add the customer's words, a reply of your own or an internal note."""
         inquiry, fields = self.get_object(), parsed(NewMessageSerializer, request)
-        match fields.pop("kind"):
-            case Message.Kind.CUSTOMER:
-                message = conversation.receive(self.actor, inquiry, **fields)
-            case Message.Kind.REPLY:
-                message = conversation.reply(self.actor, inquiry, fields["body"])
-            case _:
-                message = conversation.add_note(self.actor, inquiry, fields["body"])
-        return Response(MessageSerializer(message).data, status=HTTPStatus.CREATED)
-
-
-def _detail(inquiry: Inquiry) -> Any:
-    messages = Message.objects.select_related("mail").prefetch_related("attachments")
-    prefetch_related_objects([inquiry], Prefetch("messages", messages))
-    return InquiryDetailSerializer(inquiry).data
-
-
-def _made_before(fields: dict[str, Any]) -> Inquiry:
-    inquiry: Inquiry = Inquiry.objects.get(idempotency_key=fields["idempotency_key"])
-    if inquiry.request_digest != fields["request_digest"]:
-        raise Conflict("idempotency_key_reused", "This Idempotency-Key was used for another body.")
-    return inquiry
-
-
-def _digest(value: Any) -> str:
-    text = json.dumps(value, sort_keys=True, default=Upload.digest)
-    return hashlib.sha256(text.encode()).hexdigest()
+        if (kind := fields.pop("kind")) == Message.Kind.CUSTOMER:
+            message = conversation.receive(self.actor, inquiry, **fields)
+        else:
+            write = conversation.reply if kind == Message.Kind.REPLY else conversation.add_note
+            message = write(self.actor, inquiry, fields["body"])
+        return Response(shown(MessageSerializer, message), status=HTTPStatus.CREATED)

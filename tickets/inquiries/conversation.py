@@ -143,7 +143,9 @@ def send(
 def add_note(
     actor: User, inquiry: Inquiry, body: str, attachments: Sequence[uploads.Upload] = ()
 ) -> Message:
-    message = saving.held(inquiry).messages.create(kind=Kind.NOTE, body=body, author=actor)
+    inquiry = saving.held(inquiry)
+    message = inquiry.messages.create(kind=Kind.NOTE, body=body, author=actor)
+    inquiry.touch()
     uploads.attach(message, attachments)
     _announce(actor, message, Route.NONE)
     return message

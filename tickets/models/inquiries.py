@@ -63,9 +63,8 @@ class Inquiry(OftenInserted):
     tickets = models.ManyToManyField(Ticket, related_name="inquiries")
     linked_orders = models.ManyToManyField(Order, related_name="linked_inquiries")
     """Orders that are not this customer's, which staff have brought into the inquiry."""
-    idempotency_key = models.CharField(max_length=64, null=True, unique=True)
-    request_digest = models.CharField(max_length=64, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now, db_index=True)
     last_message_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True)
@@ -129,20 +128,26 @@ class Inquiry(OftenInserted):
         for name, value in fields.items():
             setattr(self, name, value)
         self._revise(self._meta.get_field(n).name for n in fields if fields[n] != before[n])
-        self.save(update_fields=[*fields, "revisions"])
+        self.save(update_fields=[*fields, "revisions", "updated_at"])
         signals.inquiry_changed.send(sender=Inquiry, inquiry=self, before=before)
 
     def retag(self, tags: Iterable[int]) -> None:
         """Take the lock first."""
         self.tags.set(tags)
         self._revise(["tags"])
-        self.save(update_fields=["revisions"])
+        self.save(update_fields=["revisions", "updated_at"])
+
+    def touch(self) -> None:
+        """For what changes none of its fields, such as a note."""
+        self._revise([])
+        self.save(update_fields=["updated_at"])
 
     def lock(self) -> None:
         """Reload and hold this row. Whatever changes an inquiry or its cards takes this first."""
         self.refresh_from_db(from_queryset=Inquiry.objects.select_for_update(no_key=True))
 
     def _revise(self, fields: Iterable[str]) -> None:
+        self.updated_at = timezone.now()
         self.revisions = self.revisions | dict.fromkeys(fields, self.revision + 1)
 
 

@@ -83,7 +83,7 @@ class Order(models.Model):
     placed_at = models.DateTimeField(default=timezone.now)
     shipped_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
-    updated_at = models.DateTimeField(auto_now=True)
+    updated_at = models.DateTimeField(auto_now=True, db_index=True)
     imported_at = models.DateTimeField(null=True)
     """Set while the shop's last word on it came in a file, which does not keep itself fresh."""
     fetched_at = models.DateTimeField(null=True)

@@ -1,21 +1,22 @@
-from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
-import django_filters
 from django.core.validators import URLValidator
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import mixins, serializers
+from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import VisibleViewSet
-from infrastructure.api import parsed
+from accounts.api import ListedViewSet
+from accounts.models import Resource
+from infrastructure.api.bodies import IdField, MomentField, parsed, shown
+from infrastructure.api.lists import Filters, since
 from infrastructure.priced import Place, PricedSerializer, amount
 from tickets.models import Order, OrderLine, OrderSource, Shipment
 from tickets.models.orders import order_key
-from tickets.orders import facts
+from tickets.orders import bulk_api, facts
 
 MOST_LINES = 2000
 AMOUNTS = ("total", "discount", "tax", "shipping", "paid", "refunded")
@@ -44,13 +45,6 @@ class AddressField(serializers.Field[Any, Any, Any, Any]):
         return value
 
 
-class MomentField(serializers.DateTimeField):
-    def enforce_timezone(self, value: datetime) -> datetime:
-        if not 1900 < value.year < 3000:
-            raise serializers.ValidationError(f"The year {value.year} cannot be right.")
-        return super().enforce_timezone(value)
-
-
 class SourceField(serializers.PrimaryKeyRelatedField[OrderSource]):
     def to_internal_value(self, data: Any) -> OrderSource:
         """Checked first, because PostgreSQL cannot even look up a null character."""
@@ -69,7 +63,7 @@ class LineSerializer(serializers.ModelSerializer[OrderLine]):
 
 
 class ShipmentSerializer(serializers.ModelSerializer[Shipment]):
-    expected_at = MomentField(required=False)
+    expected_at = MomentField(required=False, allow_null=True)
 
     class Meta:
         model = Shipment
@@ -80,8 +74,8 @@ class ShipmentSerializer(serializers.ModelSerializer[Shipment]):
 class OrderSerializer(PricedSerializer[Order]):
     source = SourceField(queryset=OrderSource.objects.all(), required=False)  # type: ignore[assignment]
     placed_at = MomentField(required=False)
-    shipped_at = MomentField(required=False)
-    delivered_at = MomentField(required=False)
+    shipped_at = MomentField(required=False, allow_null=True)
+    delivered_at = MomentField(required=False, allow_null=True)
     customer_name = serializers.CharField(max_length=200, allow_blank=True, required=False)
     total = amount()
     discount = amount(required=False)
@@ -124,26 +118,42 @@ class OrderSerializer(PricedSerializer[Order]):
         return [place for place in places if place[1].get(place[2]) is not None]
 
 
-class OrderFilter(django_filters.FilterSet):  # type: ignore[misc]
-    number = django_filters.CharFilter(method="by_number")
+class ManyOrdersSerializer(serializers.Serializer[Any]):
+    orders = serializers.ListField(
+        max_length=bulk_api.MOST_ORDERS, help_text="Each as for `POST orders/`."
+    )
 
-    class Meta:
-        model = Order
-        fields = ["status", "source"]
 
-    def by_number(self, orders: QuerySet[Order], name: str, number: str) -> QuerySet[Order]:
+class OrderFilters(Filters):
+    number = serializers.CharField(help_text="`1001` also finds `#1001`, if there is no `1001`.")
+    status = serializers.ChoiceField(Order.Status.choices)
+    source = SourceField(queryset=OrderSource.objects.all())  # type: ignore[assignment]
+    customer = IdField()
+    updated_since = since("updated_at")
+
+    @staticmethod
+    def by_number(orders: QuerySet[Order], number: str) -> QuerySet[Order]:
         alike = orders.filter(key=order_key(number))
         exact = alike.filter(number=number)
         return exact if exact.exists() else alike
 
 
-class OrderViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleViewSet):
+class OrderViewSet(ListedViewSet):
+    resource = Resource.ORDERS
     queryset = Order.objects.select_related("customer").prefetch_related("lines", "shipments")
     serializer_class = OrderSerializer
-    filterset_class = OrderFilter
+    filters = OrderFilters
 
     @extend_schema(responses={200: OrderSerializer, 201: OrderSerializer})
     def create(self, request: Request) -> Response:
+        """A known number is updated, which never undoes what was done here."""
         order, is_new = facts.record(self.actor, parsed(OrderSerializer, request))
         status = HTTPStatus.CREATED if is_new else HTTPStatus.OK
-        return Response(OrderSerializer(order).data, status=status)
+        return Response(shown(OrderSerializer, order), status=status)
+
+    @extend_schema(request=ManyOrdersSerializer, responses=bulk_api.OrderResultsSerializer)
+    @action(detail=False, methods=["post"])
+    def bulk(self, request: Request) -> Response:
+        """Create or update many, with a result for each."""
+        orders = parsed(ManyOrdersSerializer, request)["orders"]
+        return Response({"results": bulk_api.record(self.actor, OrderSerializer, orders)})

@@ -2,12 +2,14 @@ from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import VisibleViewSet
-from infrastructure.api import parsed
+from accounts.api import ListedViewSet
+from accounts.models import Resource
+from infrastructure.api.bodies import parsed, shown
+from infrastructure.api.lists import Filters
 from infrastructure.priced import Place, PricedSerializer, amount
 from tickets.models import Product, Variant
 from tickets.orders import catalogue
@@ -49,13 +51,20 @@ class ProductSerializer(PricedSerializer[Product]):
         return [(f"variants.{at}.price", each, "price") for at, each in enumerate(data["variants"])]
 
 
-class ProductViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleViewSet):
+class ProductFilters(Filters):
+    code = serializers.CharField()
+    sku = serializers.CharField(source="variants__sku")
+
+
+class ProductViewSet(ListedViewSet):
+    resource = Resource.PRODUCTS
     queryset = Product.objects.prefetch_related("variants")
     serializer_class = ProductSerializer
-    filterset_fields = ["code"]
+    filters = ProductFilters
 
     @extend_schema(responses={200: ProductSerializer, 201: ProductSerializer})
     def create(self, request: Request) -> Response:
+        """A known code is updated, and keeps only the variants that are sent."""
         product, is_new = catalogue.record(self.actor, parsed(ProductSerializer, request))
         status = HTTPStatus.CREATED if is_new else HTTPStatus.OK
-        return Response(ProductSerializer(product).data, status=status)
+        return Response(shown(ProductSerializer, product), status=status)

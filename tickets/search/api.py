@@ -1,20 +1,19 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.filters import BaseFilterBackend
-from rest_framework.request import Request
+from rest_framework import serializers
 
+from infrastructure.api.lists import Filters
 from infrastructure.text import one_line
 from tickets.search import index, words
 
 
-class SearchFilter(BaseFilterBackend):
-    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> Any:
-        query = one_line(request.query_params.get("search", ""))
-        return index.matching(queryset, query) if query else queryset
+class SearchFilters(Filters):
+    search = serializers.CharField(
+        allow_blank=True,
+        help_text=f"Words that must all occur. The first {words.LONGEST_QUERY} characters count.",
+    )
 
-    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
-        about = f"Words that must all occur. The first {words.LONGEST_QUERY} characters count."
-        return [
-            {"name": "search", "in": "query", "description": about, "schema": {"type": "string"}}
-        ]
+    @staticmethod
+    def by_search(rows: QuerySet[Any], query: str) -> QuerySet[Any]:
+        return index.matching(rows, one_line(query)) if query else rows

@@ -1,6 +1,7 @@
 from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import audit
@@ -9,15 +10,20 @@ from infrastructure.refusals import Refusal
 from tickets.models import Inquiry, Ticket
 
 
-@transaction.atomic
-def link(actor: User, ticket: Ticket, numbers: Collection[int]) -> None:
-    """All of these inquiries, or none. Another team's is refused as if it did not exist."""
-    inquiries = Inquiry.objects.visible_to(actor).filter(pk__in=numbers)
+def require_visible(actor: User, numbers: Collection[int]) -> QuerySet[Inquiry]:
+    """Another team's is refused as if it did not exist."""
+    inquiries: QuerySet[Inquiry] = Inquiry.objects.visible_to(actor).filter(pk__in=numbers)
     if unknown := sorted(set(numbers) - set(inquiries.values_list("pk", flat=True))):
         listed = ", ".join(f"#{number}" for number in unknown[:20])
         cause = _("Nothing was linked, because these were not found: %(numbers)s")
         raise Refusal("inquiry_not_found", cause % {"numbers": listed})
-    new = list(inquiries.exclude(tickets=ticket).only("pk"))
+    return inquiries
+
+
+@transaction.atomic
+def link(actor: User, ticket: Ticket, numbers: Collection[int]) -> None:
+    """All of these inquiries, or none."""
+    new = list(require_visible(actor, numbers).exclude(tickets=ticket).only("pk"))
     ticket.inquiries.add(*new)
     for inquiry in new:
         audit.record(actor, "inquiry.ticket_linked", inquiry, ticket=ticket.pk)

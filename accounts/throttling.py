@@ -1,0 +1,48 @@
+"""Stops a runaway program. Each web process counts by itself, so that a call costs no query."""
+
+import threading
+from collections import Counter
+from collections.abc import Hashable
+from time import monotonic
+from typing import Any
+
+from rest_framework.exceptions import AuthenticationFailed, Throttled
+from rest_framework.request import Request
+
+from accounts.authentication import KeyAuthentication
+
+
+class PerMinute:
+    def __init__(self, most: int, what: str) -> None:
+        self.most, self._what = most, what
+        self._lock = threading.Lock()
+        self._counts: Counter[Hashable] = Counter()
+        self._ends_at = 0.0
+
+    def count(self, who: Hashable) -> None:
+        with self._lock:
+            if (now := monotonic()) >= self._ends_at:
+                self._counts, self._ends_at = Counter(), now + 60
+            self._counts[who] += 1
+            if self._counts[who] > self.most:
+                cause = f"This is over the limit of {self.most} {self._what} a minute."
+                raise Throttled(self._ends_at - now, cause)
+
+
+CALLS = PerMinute(12_000, "calls with one key")
+BAD_KEYS = PerMinute(600, "bad keys from one address")
+
+
+class ThrottledKeyAuthentication(KeyAuthentication):
+    """Not a DRF throttle, which sees neither a bad key nor a call that a scope refuses."""
+
+    def authenticate(self, request: Request) -> Any:
+        try:
+            found = super().authenticate(request)
+        except AuthenticationFailed:
+            # Counted afterwards, so that a neighbour's bad key never locks a good one out.
+            BAD_KEYS.count(request.META.get("REMOTE_ADDR"))
+            raise
+        if found:
+            CALLS.count(found[0].api_key.pk)
+        return found

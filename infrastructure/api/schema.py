@@ -1,0 +1,89 @@
+"""The OpenAPI document, with what every call shares."""
+
+from functools import cache
+from http import HTTPStatus
+from typing import Any
+
+from django.utils import translation
+from drf_spectacular import generators, openapi
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+
+from infrastructure.api.bodies import Strict
+from infrastructure.api.errors import ErrorSerializer
+
+ALWAYS = {
+    400: "The input is invalid, or the desk refuses it.",
+    401: "The key is missing or not valid.",
+    403: "The key's scopes or its user's role do not allow this.",
+    404: "There is no such thing, or the key's user may not see it.",
+    406: "The answer is JSON, which `Accept` rules out.",
+    429: "Too many calls. Wait for `Retry-After` seconds.",
+    500: "The desk ran into an error.",
+}
+ON_WRITING = {
+    409: "It has changed meanwhile, or the Idempotency-Key belongs to another call.",
+    413: "The body is too large.",
+    415: "The body is not `application/json`.",
+    424: "Another system that this needs could not be reached.",
+    502: "A system that a tool calls gave no usable answer.",
+}
+RETRY_AFTER = OpenApiParameter(
+    "Retry-After", int, OpenApiParameter.HEADER, True, response=[HTTPStatus.TOO_MANY_REQUESTS.value]
+)
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Any text of your own. A repeat changes nothing, and gets the first answer.",
+)
+
+
+class Schema(openapi.AutoSchema):
+    def get_override_parameters(self) -> list[Any]:
+        view: Any = self.view
+        query = [view.filters] if view.action == "list" and view.paginator else []
+        return [RETRY_AFTER, *query, *([IDEMPOTENCY_KEY] if self.method == "POST" else [])]
+
+    def get_description(self) -> str:
+        """The call's own docstring, and never one that was written for a base class."""
+        view: Any = self.view
+        return " ".join((getattr(view, view.action).__doc__ or "").split())
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        errors = ALWAYS if self.method == "GET" else ALWAYS | ON_WRITING
+        respond: Any = self._get_response_for_code
+        return super()._get_response_bodies(direction) | {
+            str(status): respond(OpenApiResponse(ErrorSerializer, why), str(status))
+            for status, why in sorted(errors.items())
+        }
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        mapped: Any = super()._map_basic_serializer
+        schema = mapped(serializer, direction)
+        if isinstance(serializer, Strict):
+            schema["additionalProperties"] = False
+        elif direction == "request":
+            for name in schema["properties"].keys() - set(schema.get("required", ())):
+                schema["properties"][name] = _or_null(schema["properties"][name])
+        return schema
+
+
+class Generator(generators.SchemaGenerator):
+    def get_schema(self, request: Any = None, public: bool = False) -> Any:
+        return _document()
+
+
+@cache
+def _document() -> Any:
+    """Made once, since anyone may ask for it."""
+    generator: Any = generators.SchemaGenerator
+    with translation.override("en"):
+        return generator().get_schema(public=True)
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """In a body, null stands for a field that is not given."""
+    return (
+        schema
+        | {"nullable": True}
+        | ({"enum": [*schema["enum"], None]} if "enum" in schema else {})
+    )
