@@ -11,7 +11,6 @@ from agent import gateway
 from agent.mcp_server.calls import STEERING
 from agent.scope import Scope
 from agent.tools import Tier
-from agent.tools.registry import NAME
 from infrastructure.api.bodies import checked, parsed, shown
 from infrastructure.api.lists import Filters
 from infrastructure.refusals import Refusal
@@ -37,7 +36,7 @@ class ToolViewSet(KeyedViewSet):
     permission_classes = [permissions.IsAuthenticated]  # The gateway asks for each tool's scope.
     serializer_class = ToolSerializer
     calling_out = ("call",)
-    lookup_field, lookup_value_regex = "name", NAME.pattern
+    lookup_field, lookup_value_regex = "name", "[^/]+"  # The gateway judges the name.
 
     def list(self, request: Request) -> Response:
         """All that this key may ask for, on one page."""
