@@ -1,4 +1,4 @@
-"""Shopify's search matches loosely, so each order that it offers is checked against the question."""
+"""Shopify's search matches loosely, so each order that it offers is checked."""
 
 import re
 from collections.abc import Callable, Sequence
