@@ -47,7 +47,8 @@ def split(new: str, old: str) -> dict[str, str] | None:
     for ending in ENDINGS[country]:
         pattern = rf"(?P<address1>[^,]+), (?:(?P<address2>[^,]+), )??{ending}"
         match = re.fullmatch(pattern, ", ".join(parts), re.IGNORECASE)
-        if match and _is_street(match["address1"], match["address2"]):
+        is_street = match and _is_street(match["address1"], match["address2"])
+        if match and is_street and not _ends_in_a_country(match["city"], country):
             fields = {"provinceCode": ""} | match.groupdict("") | {"countryCode": country}
             return fields | {name: fields[name].upper() for name in ("provinceCode", "zip")}
     return None
@@ -62,7 +63,15 @@ def _has_number(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
+def _ends_in_a_country(city: str, country: str) -> bool:
+    names = (name for language in _languages(country) for name in language.territories.values())
+    return fold(city).endswith(tuple(f" {fold(name)}" for name in names))
+
+
 def _names(country: str) -> set[str]:
-    languages = (Locale("en"), Locale.parse(f"und_{country}"))
-    names = (country, *(language.territories[country] for language in languages))
+    names = (country, *(language.territories[country] for language in _languages(country)))
     return {*map(fold, names), *ALSO_CALLED.get(country, [])}
+
+
+def _languages(country: str) -> tuple[Locale, Locale]:
+    return Locale("en"), Locale.parse(f"und_{country}")
