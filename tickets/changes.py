@@ -44,8 +44,9 @@ class Occasion:
     key: UUID
     reference: str = ""
     reason: str = ""
+    sent_at: datetime | None = None
     expires_at: datetime | None = None
-    """Of an outside change: the other side should not begin on it after this."""
+    """The other side should not begin on an outside change after this."""
 
 
 class Unknown(Refusal):
@@ -71,7 +72,7 @@ class NotDone(Refusal):
 
 
 class NeverReceived(NotDone):
-    """It has no trace of the change. That is believed only once no request can still be on its way."""
+    """It has no trace of the change. That is believed once the request can no longer arrive."""
 
 
 class Change(BaseModel, frozen=True):

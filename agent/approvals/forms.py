@@ -43,3 +43,12 @@ class ReassignForm(forms.Form):
             choices=[(pk, person.as_offered) for pk, person in by_id.items()],
             coerce=by_id.__getitem__,
         )
+
+
+class NotDoneForm(forms.Form):
+    reason = forms.CharField(
+        label=_("How do you know?"),
+        help_text=_("The card can then be raised again, which would do it anew."),
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3}),
+    )

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.context import StaffRequest
 from accounts.models import User
 from agent.approvals import to_dos
-from agent.approvals.forms import ReassignForm
+from agent.approvals.forms import NotDoneForm, ReassignForm
 from agent.approvals.views import tabs
 from agent.models import Action, Proposal
 from agent.proposals import cards, execution, forms
@@ -34,7 +34,8 @@ def done(request: StaffRequest, pk: int) -> HttpResponse:
         with refusals_on(form):
             execution.complete(request.user, action, **form.cleaned_data)
             return pages.notice(_("Recorded as done."))
-    return pages.dialog(request, form, title=action.summary, button=_("It is done"))
+    button = _("It was done") if action.is_unknown else _("It is done")
+    return pages.dialog(request, form, title=action.summary, button=button)
 
 
 def all_done(request: StaffRequest, pk: int) -> HttpResponse:
@@ -42,17 +43,20 @@ def all_done(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         execution.complete_all(request.user, proposal, **form.cleaned_data)
         return pages.notice(_("Recorded as done."))
-    title = _("Have you done all %s in the shop?") % proposal.actions.to_do().count()
+    to_do = proposal.actions.filter(status=Action.Status.AWAITING_PERSON)
+    title = _("Have you done all %s in the shop?") % to_do.count()
     return pages.dialog(request, form, title=title, button=_("They are all done"))
 
 
 def impossible(request: StaffRequest, pk: int) -> HttpResponse:
-    action, form = _visible(request.user, pk), forms.ImpossibleForm(request.POST or None)
+    action = _visible(request.user, pk)
+    form = (NotDoneForm if action.is_unknown else forms.ImpossibleForm)(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
             execution.give_up(request.user, action, **form.cleaned_data)
             return pages.notice(_("Recorded. The reply will not go out."))
-    return pages.dialog(request, form, title=action.summary, button=_("It cannot be done"))
+    button = _("It was not done") if action.is_unknown else _("It cannot be done")
+    return pages.dialog(request, form, title=action.summary, button=button)
 
 
 def reassign(request: StaffRequest, pk: int) -> HttpResponse:

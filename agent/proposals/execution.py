@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from accounts import audit
 from accounts.models import User
 from agent import gateway
-from agent.models import Action, Proposal, Run
+from agent.models import Action, OutsideCall, Proposal, Run
 from agent.proposals import telling, upkeep
 from agent.rights import approval
 from agent.runs import lifecycle
@@ -20,6 +20,7 @@ from infrastructure.languages import in_english
 from infrastructure.refusals import Conflict, Refusal
 from tickets.inquiries import conversation
 from tickets.notifications import sending
+from tickets.orders.changes import OrderChange
 
 logger = logging.getLogger(__name__)
 
@@ -30,8 +31,13 @@ def ring(proposal_id: int) -> None:
     doorbell.ring("agent.tasks.execute_proposal", proposal_id)
 
 
+def ring_outside(call_id: int) -> None:
+    doorbell.ring("agent.tasks.call_outside", call_id)
+
+
 def sweep() -> None:
-    executing = Proposal.objects.filter(status=Status.EXECUTING)
+    is_calling = Exists(OutsideCall.objects.filter(action__proposal=OuterRef("pk")))
+    executing = Proposal.objects.filter(~is_calling, status=Status.EXECUTING)
     is_waiting = Exists(Action.objects.to_do().filter(proposal=OuterRef("pk")))
     independent = Action.objects.filter(status=Action.Status.STAGED, grant__isnull=False)
     can_go_on = ~is_waiting | Exists(independent.filter(proposal=OuterRef("pk")))
@@ -52,14 +58,25 @@ def execute(proposal_id: int) -> None:
 
 @transaction.atomic
 def complete(actor: User, action: Action, reference: str) -> None:
-    """A person has done the to-do in the shop. That is a fact, so no right or limit applies."""
+    """A person has done it, or seen that it was. That is a fact, so no right or limit applies."""
     proposal = hold_to_do(action)
-    sending.settle(action.topic)
+    if action.status == Action.Status.UNKNOWN:
+        gateway.record(actor, "action.settled", proposal, action)
+    settle_done(actor, proposal, action, reference)
+
+
+def settle_done(
+    actor: User, proposal: Proposal, action: Action, reference: str, *, is_prompt: bool = False
+) -> None:
+    """Under the card's lock. After a wait, the rest of the card may no longer be wanted."""
+    _stop_asking(action)
+    action.move(error="")
     gateway.record_done(actor, proposal, action, reference)
     if proposal.status != Status.EXECUTING:
         upkeep.release_orders(proposal)
         return
-    if proposal.actions.filter(status=Action.Status.STAGED) and _customer_has_written(proposal):
+    has_more = proposal.actions.filter(status=Action.Status.STAGED)
+    if not is_prompt and has_more and _customer_has_written(proposal):
         _fail(proposal, gettext_noop("The customer wrote again, so the rest was not carried out."))
     else:
         ring(proposal.pk)
@@ -68,7 +85,7 @@ def complete(actor: User, action: Action, reference: str) -> None:
 @transaction.atomic
 def complete_all(actor: User, proposal: Proposal, reference: str) -> None:
     proposal.lock()
-    for action in proposal.actions.to_do():
+    for action in proposal.actions.filter(status=Action.Status.AWAITING_PERSON):
         complete(actor, action, reference)
 
 
@@ -76,13 +93,27 @@ def complete_all(actor: User, proposal: Proposal, reference: str) -> None:
 def give_up(actor: User, action: Action, reason: str) -> None:
     approval.require_decider(actor)  # It undoes an approval.
     proposal = hold_to_do(action)
-    sending.settle(action.topic)
+    if action.status == Action.Status.UNKNOWN:
+        gateway.record(actor, "action.settled", proposal, action)
+        gateway.record(actor, "action.not_done", proposal, action)
+    else:
+        gateway.record(actor, "action.failed", proposal, action, code="impossible")
+    settle_failed(proposal, action, reason)
+
+
+def settle_failed(proposal: Proposal, action: Action, reason: str) -> None:
+    """Under the card's lock."""
+    _stop_asking(action)
     action.move(status=Action.Status.FAILED, error=reason)
-    gateway.record(actor, "action.failed", proposal, action, code="impossible")
     if proposal.status == Status.EXECUTING:
         _fail(proposal, reason)
     else:
         upkeep.release_orders(proposal)
+
+
+def _stop_asking(action: Action) -> None:
+    sending.settle(action.topic)
+    OutsideCall.objects.filter(action=action).delete()
 
 
 @transaction.atomic
@@ -95,7 +126,10 @@ def _advance(proposal: Proposal, approved: list[Action]) -> bool:
     # The orders of a bulk card are independent, so a to-do for one does not hold up the next.
     action = unsettled.exclude(status=Action.Status.AWAITING_PERSON, grant__isnull=False).first()
     if action and action.status == Action.Status.STAGED:
-        _start(proposal, action, approved)
+        if _waits_on_the_network(action):
+            ring_outside(OutsideCall.objects.get_or_create(action=action)[0].pk)
+            return False
+        start(proposal, action, approved)
         if action != approved[-1]:
             return True
     if proposal.status == Status.EXECUTING and not unsettled.exists():
@@ -103,7 +137,13 @@ def _advance(proposal: Proposal, approved: list[Action]) -> bool:
     return False
 
 
-def _start(proposal: Proposal, action: Action, approved: list[Action]) -> None:
+def _waits_on_the_network(action: Action) -> bool:
+    """A connected order is fetched again first, even for a change that the shop does not make."""
+    change = action.change
+    return change.is_outside or (isinstance(change, OrderChange) and bool(change.before.shop))
+
+
+def start(proposal: Proposal, action: Action, approved: list[Action]) -> None:
     approver = User.objects.get(pk=proposal.decided_by_id or 0)
     try:
         with transaction.atomic():
@@ -178,7 +218,7 @@ def hold_to_do(action: Action) -> Proposal:
     proposal: Proposal = Proposal.objects.get(actions=action)
     proposal.lock()
     action.refresh_from_db()
-    if action.status != Action.Status.AWAITING_PERSON:
+    if action.status not in Action.FOR_A_PERSON:
         cause = _("This is not an open to-do. Its state is “%s”.") % action.get_status_display()
         raise Conflict("not_a_to_do", cause)
     return proposal

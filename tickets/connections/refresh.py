@@ -1,38 +1,30 @@
 """Fetches orders from their shops. Call these with no transaction held."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from infrastructure.refusals import Refusal
+from infrastructure.refusals import Refusal, all_of
 from tickets.connections import taking
 from tickets.connections.reaching import reach
 from tickets.connections.shop import Shop
-from tickets.models import Connection, Contact, Inquiry, Order, OrderSource
+from tickets.models import Connection, Contact, Inquiry, Order
 from tickets.orders import references
 
-MOST_ADDRESSES, MOST_QUOTED = 5, 10
+MOST_ADDRESSES, MOST_QUOTED, LONGEST_QUERY = 5, 10, 254
 
 
 class Unreachable(Refusal):
     status = HTTPStatus.FAILED_DEPENDENCY
 
-    def __init__(self, connection: Connection, cause: str) -> None:
-        sentence = _("The orders of %(shop)s could not be fetched. %(cause)s")
-        super().__init__(
-            "shop_unreachable",
-            sentence % {"shop": connection, "cause": cause},
-            hint="Say nothing about these orders. Try again later, or hand over to a person.",
-        )
-
 
 def order(order: Order, *, leaving: Collection[str] = ()) -> None:
     """It costs nothing unless its source is a connection. `leaving` names facts to pass over."""
-    if order.source.kind == OrderSource.Kind.CONNECTION:
+    if order.source.is_connected:
         _fetch(Connection.objects.get(source=order.source_id), known=[order], leaving=leaving)
 
 
@@ -61,17 +53,11 @@ def for_inquiry(inquiry: Inquiry) -> None:
         _fetch(connection, emails=emails, numbers=quoted, known=linked)
 
 
-def search(query: str) -> list[str]:
-    """Ask every shop for an email address or a number. Returns what went wrong, shop by shop."""
-    is_email, faults = re.fullmatch(r"[^@\s]+@[^@\s]+", query), []
-    for connection in Connection.objects.all():
-        try:
-            _fetch(
-                connection, emails=[query] if is_email else [], numbers=[] if is_email else [query]
-            )
-        except Unreachable as fault:
-            faults.append(fault.cause)
-    return faults
+def search(query: str) -> None:
+    """Ask every shop for an email address or a number. One that fails does not stop the others."""
+    if 0 < len(query) <= LONGEST_QUERY:
+        emails, numbers = ([query], []) if "@" in query else ([], [query])
+        all_of(partial(_fetch, emails=emails, numbers=numbers), Connection.objects.all())
 
 
 def _fetch(
@@ -100,4 +86,9 @@ def _asking(connection: Connection) -> Iterator[Shop]:
         with reach(connection) as shop:
             yield shop
     except Refusal as refusal:
-        raise Unreachable(connection, refusal.cause) from None
+        cause = _("The orders of %(shop)s could not be fetched. %(cause)s")
+        raise Unreachable(
+            "shop_unreachable",
+            cause % {"shop": connection, "cause": refusal.cause},
+            hint="Say nothing about these orders. Try again later, or hand over to a person.",
+        ) from None

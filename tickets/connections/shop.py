@@ -31,6 +31,11 @@ class Shop(ABC):
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
 
+    @classmethod
+    def can_do(cls, change: "OrderChange") -> bool:
+        """Whether this one case of an operation can be sent. If not, it becomes a to-do."""
+        return True
+
     @abstractmethod
     def test(self) -> set[Operation]:
         """Prove the address and the secret, and say what the shop can do. It changes nothing."""

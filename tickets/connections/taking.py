@@ -14,7 +14,7 @@ from tickets.orders.revisions import Facts
 
 
 def take(connection: Connection, found: Sequence[Found], leaving: Collection[str]) -> set[str]:
-    """Returns their numbers. A bad order refuses them all, since a part would pass for the whole."""
+    """Returns their numbers. A bad order refuses them all, lest a part pass for the whole."""
     batch = {each["number"]: each for each in (_checked(connection, order) for order in found)}
     if not batch:
         return set()

@@ -9,6 +9,7 @@ from infrastructure.money import ZERO, Money
 from infrastructure.refusals import Refusal
 from tickets.changes import Change, Effect, Occasion, Row
 from tickets.connections.reaching import reach
+from tickets.connections.shop import of_kind
 from tickets.models import Connection, Order, OrderSource
 from tickets.orders import recording
 from tickets.orders.state import OrderState
@@ -50,11 +51,11 @@ class OrderChange(Change, frozen=True):
 
     @property
     def needs_a_person(self) -> bool:
-        return self.before.is_manual or (self.before.is_connected and not self.is_outside)
+        return self.before.is_manual or (bool(self.before.shop) and not self.is_outside)
 
     @property
     def is_outside(self) -> bool:
-        return self.operation in self.before.operations
+        return self.operation in self.before.operations and of_kind(self.before.shop).can_do(self)
 
     @property
     def warning(self) -> str:

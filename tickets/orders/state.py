@@ -67,7 +67,8 @@ class OrderState(State, frozen=True):
     is_paid_in_full: bool = True
     has_chargeback: bool = False
     received_on: date | None = None
-    is_connected: bool = False
+    shop: str = ""
+    """The kind of its connection, if it has one."""
     operations: tuple[str, ...] = ()
     """What its connection can do."""
 
@@ -83,7 +84,7 @@ class OrderState(State, frozen=True):
             id=order.pk,
             number=order.number,
             is_manual=order.source.kind == OrderSource.Kind.MANUAL,
-            is_connected=order.source.kind == OrderSource.Kind.CONNECTION,
+            shop=order.source.connection.kind if order.source.is_connected else "",
             operations=tuple(order.source.operations),
             status=Order.Status(order.status),
             currency=currency,

@@ -9,7 +9,7 @@ from accounts.models import User
 from infrastructure import pages
 from infrastructure.text import one_line
 from tickets import signals
-from tickets.models import Order, Payment
+from tickets.models import Connection, Order, Payment
 from tickets.models.orders import order_key
 from tickets.orders import catalogue
 
@@ -29,7 +29,8 @@ def order_list(request: StaffRequest) -> HttpResponse:
         )
     page = pages.page_of(request, orders.select_related("customer"))
     panel = signals.fill(signals.orders_panel, actor=request.user)
-    return render(request, "orders/list.html", {"page": page, "query": query, "panel": panel})
+    context = {"page": page, "query": query, "panel": panel}
+    return render(request, "orders/list.html", {"shops": Connection.objects.only("name"), **context})
 
 
 def product_list(request: StaffRequest) -> HttpResponse:
