@@ -1,0 +1,139 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from examples import shop as example
+from tests.support.back_end import SECRET, answers, drops
+from tests.support.desk import refused
+from tickets.models import Connection, Order
+
+READ = "GET /orders"
+NEW = "/settings/connections/new/http/"
+
+
+def test_the_example_runs_as_the_docs_say(desk):
+    command, variables = [sys.executable, example.__file__, "0"], {"SHOP_SECRET": "choose-one"}
+    with subprocess.Popen(command, env=os.environ | variables, stderr=subprocess.PIPE) as process:
+        try:
+            url = process.stderr.readline().decode().split()[-1]
+            desk.admin.browser.post(NEW, {"name": "Example", "url": url, "secret": "choose-one"})
+            asked = desk.receive("Please cancel order 1001.")
+            desk.supervisor.approve(asked.proposal)
+        finally:
+            process.kill()
+
+    assert asked.summaries == ["Cancel order #1001 and refund $80.00"]
+    assert asked.proposal.actions.get().reference == "R-1"
+
+
+def test_a_quoted_order_of_someone_else_is_fetched_for_staff_alone(desk, shop):
+    asked = desk.receive("Where is order 1001?", sender="sam@example.org")
+
+    assert Order.objects.get().customer_email == "maya@example.org"
+    assert "Kettle" not in (asked.proposal.reply if asked.proposal else "")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (drops, "could not be fetched"),
+        (answers(500), "status 500"),
+        (answers(200, orders=[]), "“results”"),
+        (answers(200, results=[7]), "“results”"),
+        (answers(200, results=[example.SAMPLE | {"total": "-1"}]), "#1001 is not valid: total"),
+        (answers(200, results=[example.SAMPLE | {"lines": [{}]}]), "not valid: lines"),
+        (answers(200, results=[example.SAMPLE | {"customer_email": ""}]), "“customer_email”"),
+    ],
+)
+def test_a_shop_that_fails_is_never_taken_to_have_no_orders(desk, shop, fault, cause):
+    shop.faults[READ] = fault
+    asked = desk.receive("Where is my order?")
+
+    assert (asked.proposal, asked.run.stop_reason) == (None, "shop_unreachable")
+    assert cause in asked.run.stop_detail
+    assert "Failing" in desk.admin.sees("/settings/connections/")
+
+
+def test_a_button_previews_fresh_facts_or_none(desk, shop, asked):
+    url = f"/orders/{Order.objects.get().pk}/do/refund_order/"
+    fields = {"call-amount": "60.00", "call-reason": "Dented"}
+    shop.order["refunded"] = "50.00"
+    assert "$30.00 left to refund" in desk.supervisor.clicks(url, fields).text
+
+    shop.faults[READ] = drops
+    assert "could not be fetched" in desk.supervisor.clicks(url, fields).text
+
+
+def test_an_order_that_the_shop_no_longer_shows_is_not_previewed(desk, shop, asked):
+    shop.shop.orders.clear()
+    with refused("shop_unreachable"):
+        desk.supervisor.ask("refund_order", order_number="1001", amount="5", reason="Dented")
+
+
+@pytest.mark.parametrize("query", ["1001", "maya@example.org"])
+def test_staff_find_an_order_that_was_never_fetched(desk, shop, query):
+    assert "#1001" not in desk.agent.sees(f"/orders/?q={query}")
+    assert "#1001" in desk.agent.browser.post("/orders/find/", {"q": query}, follow=True).text
+
+
+def test_a_search_says_that_the_shop_did_not_answer(desk, shop):
+    shop.faults[READ] = drops
+    page = desk.agent.browser.post("/orders/find/", {"q": "1001"}, follow=True).text
+    assert "could not be fetched" in page
+    assert "has been asked" not in page
+
+
+def test_an_imported_order_moves_to_its_shop_and_is_not_doubled(desk, shop):
+    imported = desk.order(number="#1001", source="manual")
+    desk.receive("Where is my order?")
+    assert list(Order.objects.values_list("pk", "source")) == [(imported.pk, "kettles")]
+
+
+def test_what_the_shop_cannot_do_becomes_a_to_do(desk, shop):
+    shop.shop.operations = ["cancel", "something_newer"]
+    desk.admin.clicks(f"/settings/connections/{Connection.objects.get().pk}/test/")
+    asked = desk.receive("Please refund $30.00 of order 1001.")
+    desk.supervisor.approve(asked.proposal)
+
+    assert (asked.statuses, shop.made) == (["awaiting_person"], [])
+
+
+def test_a_removed_shop_keeps_its_orders_and_gets_them_back(desk, shop, asked):
+    desk.admin.clicks(f"/settings/connections/{Connection.objects.get().pk}/remove/")
+    with refused("stale"):
+        desk.supervisor.approve(asked.proposal)
+    assert asked.proposal.live_actions()[0].change.needs_a_person
+
+    desk.admin.browser.post(NEW, shop.form)
+    assert Order.objects.get().source.connection.name == "Kettles"
+
+
+def test_only_a_connection_that_works_is_saved(desk, back_end, settings):
+    wrong = desk.admin.browser.post(NEW, back_end.form | {"secret": "mistyped"}).text
+    assert "did not accept the secret" in wrong
+    assert back_end.url in wrong
+
+    settings.PRIVATE_HOSTS = []
+    assert desk.admin.browser.post(NEW, back_end.form).context["form"].errors
+    assert (Connection.objects.count(), len(back_end.requests)) == (0, 1)
+
+
+def test_the_saved_secret_is_kept_but_not_sent_to_a_new_address(desk, shop):
+    url, form = Connection.objects.get().get_absolute_url(), shop.form | {"secret": ""}
+    assert desk.admin.browser.post(url, form | {"name": "Pots"}).status_code == 302
+    moved = desk.admin.browser.post(url, form | {"url": f"{shop.url}/elsewhere"})
+
+    assert "enter the secret again" in moved.text
+    assert (Connection.objects.get().url, len(shop.requests)) == (shop.url, 1)
+
+
+def test_a_secret_that_the_shop_echoes_is_shown_nowhere(desk, shop, asked):
+    shop.faults["POST /actions"] = answers(500, message=f"Bad header: Bearer {SECRET}")
+    desk.supervisor.approve(asked.proposal)
+
+    urls = ["/settings/connections/", asked.proposal.get_absolute_url()]
+    shown = [desk.admin.sees(url) for url in urls]
+    assert all("Bad header" in page and SECRET not in page for page in shown)
+    assert SECRET not in desk.admin.sees(Connection.objects.get().get_absolute_url())
