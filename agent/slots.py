@@ -77,6 +77,12 @@ def timeline(actor: User, inquiry: Inquiry, **kwargs: Any) -> list[tuple[datetim
     return entries
 
 
+@receiver(signals.order_notices)
+def order_notices(order: Order, **kwargs: Any) -> list[Fragment]:
+    """For all staff, whoever's card it is: the order's figures may be wrong meanwhile."""
+    return [Fragment("cards/_unanswered.html", {"actions": order.actions.outside()})]
+
+
 @receiver(signals.order_panel)
 def order_panel(actor: User, order: Order, **kwargs: Any) -> list[Fragment]:
     visible = Proposal.objects.visible_to(actor).filter(pk__in=order.actions.values("proposal"))

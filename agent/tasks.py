@@ -2,7 +2,7 @@ from celery import shared_task
 
 from agent.approvals import reminders
 from agent.events import schedules
-from agent.proposals import execution, upkeep
+from agent.proposals import execution, outside, upkeep
 from agent.router import learning
 from agent.runs import runner
 from agent.truth import rechecks
@@ -21,6 +21,11 @@ def execute_proposal(proposal_id: int) -> None:
 
 
 @shared_task
+def call_outside(call_id: int) -> None:
+    outside.work_on(call_id)
+
+
+@shared_task
 def check_reply(check_id: int) -> None:
     with taking_turns():
         rechecks.carry_out(check_id)
@@ -29,6 +34,7 @@ def check_reply(check_id: int) -> None:
 @shared_task
 def sweep() -> None:
     execution.sweep()
+    outside.sweep()
     runner.sweep()
     rechecks.sweep()
 

@@ -5,11 +5,19 @@ from django.conf import settings
 from django.db import close_old_connections
 
 # Each queue has its own threads, so that a click never waits behind a model or a mail server.
-QUEUE_THREADS = {"runs": 256, "executions": 4, "outbox": 3, "mailboxes": 50, "background": 8}
+QUEUE_THREADS = {
+    "runs": 256,
+    "executions": 4,
+    "outside": 64,
+    "outbox": 3,
+    "mailboxes": 50,
+    "background": 8,
+}
 ROUTES = {
     "agent.tasks.work_on_run": "runs",
     "agent.tasks.check_reply": "runs",
     "agent.tasks.execute_proposal": "executions",
+    "agent.tasks.call_outside": "outside",
     "agent.tasks.sweep": "executions",
     "tickets.tasks.fetch_mail": "mailboxes",
     "tickets.tasks.send_mail": "outbox",

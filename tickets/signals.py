@@ -47,6 +47,9 @@ inquiry_pulse = Signal()
 intents = Signal()
 """Returns (key, name) pairs."""
 
+order_notices = Signal()
+"""With `order`. Returns Fragments, which go above its figures."""
+
 order_panel = Signal()
 """With `order`. Returns Fragments."""
 

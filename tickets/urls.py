@@ -7,6 +7,7 @@ from tickets.orders.policy import policy_page
 
 urlpatterns = [
     path("", include("tickets.composer.urls")),
+    path("", include("tickets.connections.urls")),
     path("", include("tickets.customers.urls")),
     path("", include("tickets.history.urls")),
     path("", include("tickets.imports.urls")),

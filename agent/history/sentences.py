@@ -61,6 +61,13 @@ vocabulary.SENTENCES |= {
     "action.refused": _("“%(tool)s” on %(subject)s was refused when it was checked again."),
     "action.done": _("“%(tool)s” was carried out for %(subject)s."),
     "action.done+amount": _("“%(tool)s” of %(amount)s was carried out for %(subject)s."),
+    "action.sent": _("“%(tool)s” on %(subject)s was sent to be carried out."),
+    "action.unknown": _("The outcome of “%(tool)s” on %(subject)s became unknown."),
+    "action.settled": _("%(actor)s settled the unknown outcome of “%(tool)s” on %(subject)s."),
+    "action.not_done": _("“%(tool)s” on %(subject)s was not carried out."),
+    "action.contradicted": _(
+        "A late answer contradicted how “%(tool)s” on %(subject)s was settled."
+    ),
     "action.to_do": _("“%(tool)s” on %(subject)s became a to-do."),
     "action.failed": _("%(actor)s marked “%(tool)s” on %(subject)s as impossible."),
     "action.reassigned": _("%(actor)s gave the to-do “%(tool)s” on %(subject)s to %(owner)s."),

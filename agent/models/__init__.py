@@ -2,6 +2,7 @@ from agent.models.approvals import ApprovalSettings, Escalation
 from agent.models.events import Alert, Schedule
 from agent.models.high_risk import Grant, RiskReview
 from agent.models.memory import Case, Lesson
+from agent.models.outside import OutsideCall
 from agent.models.proposals import Action, Proposal, Reservation
 from agent.models.providers import Provider, Spending
 from agent.models.replies import ReplyTemplate
@@ -23,6 +24,7 @@ __all__ = [
     "Grant",
     "Intent",
     "Lesson",
+    "OutsideCall",
     "Proposal",
     "Provider",
     "ReplyCheck",

@@ -142,7 +142,14 @@ class ActionQuerySet(models.QuerySet["Action"]):
         return self.filter(proposal__in=Proposal.objects.visible_to(actor))
 
     def to_do(self) -> Self:
-        return self.filter(status=Action.Status.AWAITING_PERSON)
+        return self.filter(status__in=Action.FOR_A_PERSON)
+
+    def outside(self) -> Self:
+        """Those that another system has been sent, and has not answered for."""
+        return self.filter(status__in=[Action.Status.IN_FLIGHT, Action.Status.UNKNOWN])
+
+    def open(self) -> Self:
+        return self.to_do() | self.outside()
 
     def skip(self, **fields: Any) -> int:
         return self.filter(status=Action.Status.STAGED).update(
@@ -159,6 +166,8 @@ class Action(Moving):
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
         SKIPPED = "skipped", _("Not done")
+
+    FOR_A_PERSON = (Status.AWAITING_PERSON, Status.UNKNOWN)
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="actions")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="actions")
@@ -199,6 +208,17 @@ class Action(Moving):
     @property
     def is_overdue(self) -> bool:
         return self.due_at is not None and self.due_at < timezone.now()
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.status == self.Status.UNKNOWN
+
+    @property
+    def is_in_shops_figures(self) -> bool:
+        """Or seems to be: someone may have made another refund there."""
+        if not (self.order and isinstance(self.change, OrderChange) and self.change.refund):
+            return False
+        return self.order.refunded >= self.change.after.refunded
 
     @property
     def summary(self) -> str:

@@ -93,7 +93,7 @@ class Card:
     @property
     def reasons(self) -> list[str]:
         reasons = (action.arguments.get("reason") for action in self.actions)
-        return list(dict.fromkeys(filter(None, reasons)))
+        return list(dict.fromkeys(each for each in reasons if each and isinstance(each, str)))
 
     @property
     def warnings(self) -> list[str]:
@@ -232,7 +232,7 @@ def _actions(*proposals: Argument) -> QuerySet[Action]:
 
 @prepared
 def _proposals(*ids: Argument) -> QuerySet[Any]:
-    related = ("inquiry__customer", "requester", "decided_by", "review", "reply_check")
+    related = ("inquiry__customer", "requester", "decided_by", "review", "reply_check", "api_key")
     return Proposal.objects.filter(pk__in=listed(ids)).select_related(*related)
 
 

@@ -61,6 +61,7 @@ def complete(actor: User, action: Action, reference: str) -> None:
     """A person has done it, or seen that it was. That is a fact, so no right or limit applies."""
     proposal = hold_to_do(action)
     if action.status == Action.Status.UNKNOWN:
+        approval.require_decider(actor)
         gateway.record(actor, "action.settled", proposal, action)
     settle_done(actor, proposal, action, reference)
 

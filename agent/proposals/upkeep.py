@@ -80,7 +80,9 @@ def close(proposal: Proposal, status: str, **fields: Any) -> None:
 
 
 def release_orders(proposal: Proposal) -> None:
-    proposal.reservations.exclude(order__in=proposal.actions.open().exclude(order=None).values("order")).delete()
+    proposal.reservations.exclude(
+        order__in=proposal.actions.open().exclude(order=None).values("order")
+    ).delete()
 
 
 def tidy() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Sum, Value, When
 from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Coalesce, Round
+from django.db.models.functions import Cast, Coalesce, Least, Round
 from django.utils.translation import gettext_lazy as _
 
 from agent.models import Action, Proposal
@@ -20,6 +20,8 @@ class State(models.TextChoices):
     REFUNDED = "refunded", _("Refunded")
     IN_SHOP = "in_shop", _("Reported by the shop")
     TO_DO = "to_do", _("Still to do")
+    IN_FLIGHT = "in_flight", _("Under way")
+    UNKNOWN = "unknown", _("Outcome unknown")
     PENDING = "pending", _("Awaiting approval")
     PARCEL = "parcel", _("Awaiting a parcel")
     FAILED = "failed", _("Failed")
@@ -67,6 +69,8 @@ def _not_made(selection: Selection) -> QuerySet[Any]:
             state=Case(
                 When(is_done, Value(State.PARCEL.value)),
                 When(has_ended, Value(State.FAILED.value)),
+                When(status=Action.Status.IN_FLIGHT, then=Value(State.IN_FLIGHT.value)),
+                When(status=Action.Status.UNKNOWN, then=Value(State.UNKNOWN.value)),
                 When(proposal__status=Proposal.Status.PENDING, then=Value(State.PENDING.value)),
                 default=Value(State.TO_DO.value),
             ),
@@ -82,12 +86,16 @@ def _in_shop(selection: Selection) -> QuerySet[Any]:
     orders = Order.objects.visible_to(selection.actor).filter(selection.period.holds("refunded_at"))
     here = Payment.objects.filter(order=OuterRef("pk"), kind=Payment.Kind.REFUND).order_by()
     total = Subquery(here.values("order").annotate(total=Sum("amount")).values("total"))
+    # A refund whose answer is still out has its own row, and may be in the figure already.
+    reached = Least(OuterRef("refunded"), _shown("after__refunded")) - _shown("before__refunded")
+    sent = Action.objects.outside().filter(order=OuterRef("pk")).annotate(part=reached)
+    ours = Coalesce(total, ZERO) + Coalesce(Subquery(sent.values("part")[:1]), ZERO)
     reported = orders.annotate(
         at=F("refunded_at"),
         order_pk=F("pk"),
         action_key=Cast(Value(None), models.UUIDField()),
         state=Value(State.IN_SHOP.value),
-        money=Round(F("refunded") - Coalesce(total, ZERO), DECIMALS),
+        money=Round(F("refunded") - ours, DECIMALS),
         in_currency=F("currency"),
     ).filter(money__gt=ZERO)
     return reported.none() if selection.team else reported

@@ -20,7 +20,12 @@ from infrastructure import exports
 from infrastructure.money import rounded
 from tickets.models import Order
 
-TONES = {State.REFUNDED: "good", State.TO_DO: "warning", State.FAILED: "danger"}
+TONES = {
+    State.REFUNDED: "good",
+    State.TO_DO: "warning",
+    State.UNKNOWN: "warning",
+    State.FAILED: "danger",
+}
 
 
 @dataclass(frozen=True)

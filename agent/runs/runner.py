@@ -6,6 +6,7 @@ from dataclasses import asdict
 from decimal import Decimal
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Exists
 
 from agent.high_risk import review
 from agent.loop import react
@@ -19,7 +20,9 @@ from agent.runs.work import Stop, Work
 from agent.workflows import running
 from agent.workflows.case import Declined
 from infrastructure import leases
-from tickets.models import Inquiry
+from infrastructure.refusals import cause_of
+from tickets.connections import refresh
+from tickets.models import Connection, Inquiry
 
 logger = logging.getLogger(__name__)
 
@@ -31,15 +34,18 @@ def work_on(run_id: int) -> None:
     with leases.claim(row.working(), status=Run.Status.RUNNING) as lease:
         if lease is None:
             return
-        run = row.select_related("inquiry__customer", "actor__role").get()
+        # Asked along with the run, so that a desk with no connection pays nothing.
+        with_shops = row.annotate(has_shops=Exists(Connection.objects.all()))
+        run = with_shops.select_related("inquiry__customer", "actor__role").get()
         try:
             if lease.epoch > MOST_STARTS:
                 raise Stop(Run.Stop.CRASHED, f"Its worker stopped {MOST_STARTS} times.")
+            blind = run.has_shops and run.inquiry and cause_of(refresh.for_inquiry, run.inquiry)
             work = Work(run, lease)
             if run.trigger == Run.Trigger.REVIEW:
                 review.finish(run, lease, react.run(work).text)
             else:
-                work.draft.propose(lease, _reply(work))
+                work.draft.propose(lease, _reply(work, blind or ""))
         except Stop as stop:
             _hand_over(run, lease, stop)
         except (leases.LeaseLost, OperationalError, InterfaceError):
@@ -55,9 +61,12 @@ def sweep() -> None:
         lifecycle.ring(run_id)
 
 
-def _reply(work: Work) -> Reply:
+def _reply(work: Work, blind: str) -> Reply:
+    """`blind` says why the customer's orders could not be fetched. Nothing is drafted then."""
     inquiry = work.scope.inquiry
     route = _route(work, inquiry) if inquiry else None
+    if blind:
+        raise Stop(Run.Stop.SHOP_UNREACHABLE, blind)
     if work.run.path == Run.Path.WORKFLOW:
         try:
             if inquiry and route:

@@ -11,7 +11,17 @@ from tickets.attachments.uploads import Upload
 from tickets.imports import steps
 from tickets.inquiries import conversation
 from tickets.mail import intake
-from tickets.models import Article, Mailbox, Notification, Return, SavedReply, SavedView, Ticket
+from tickets.models import (
+    Article,
+    Connection,
+    Mailbox,
+    Notification,
+    OrderSource,
+    Return,
+    SavedReply,
+    SavedView,
+    Ticket,
+)
 
 
 def make(desk):
@@ -70,6 +80,11 @@ def _settings(desk):
         "public_article": Article.objects.create(title="Returns", body="Free.", is_public=True),
         "import": upload,
         "mailbox": Mailbox.objects.create(address="help@shop.example", receives_by="google"),
+        "connection": Connection.objects.create(
+            source=OrderSource.objects.create(key="shop", kind="connection"),
+            kind="http",
+            name="Shop",
+        ),
         "intent": intent,
         "rule": Rule.objects.create(name="Trade", phrases="wholesale", intent=intent),
         "example": Example.objects.create(intent=intent, text="Forty mugs"),

@@ -57,7 +57,7 @@ def test_a_shop_that_fails_is_never_taken_to_have_no_orders(desk, shop, fault, c
 
 
 def test_a_button_previews_fresh_facts_or_none(desk, shop, asked):
-    url = f"/orders/{Order.objects.get().pk}/do/refund_order/"
+    url = f"/orders/{Order.objects.get().pk}/ask/refund_order/"
     fields = {"call-amount": "60.00", "call-reason": "Dented"}
     shop.order["refunded"] = "50.00"
     assert "$30.00 left to refund" in desk.supervisor.clicks(url, fields).text

@@ -18,7 +18,7 @@ from rest_framework.test import APIClient
 
 from accounts import keys, people, roles
 from accounts.models import AuditEntry, Role, User
-from agent.models import Proposal, ReplyCheck, Run
+from agent.models import OutsideCall, Proposal, ReplyCheck, Run
 from agent.proposals import decisions, edits, execution
 from countersign.celery import app
 from infrastructure.refusals import Refusal
@@ -104,7 +104,7 @@ class Desk:
     def sweep(self):
         """Time passes, so that all work is due and all leases lapse, and the sweepers run."""
         Proposal.objects.update(due_at=timezone.now())
-        for model in (Run, OutgoingMail, ReplyCheck):
+        for model in (Run, OutgoingMail, OutsideCall, ReplyCheck):
             model.objects.update(due_at=timezone.now(), held_until=timezone.now())
         for task in ("agent.tasks.sweep", "agent.tasks.tidy_cards", "tickets.tasks.sweep_outbox"):
             app.tasks[task].run()

@@ -1,6 +1,6 @@
 """Fetches orders from their shops. Call these with no transaction held."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
@@ -28,16 +28,18 @@ def order(order: Order, *, leaving: Collection[str] = ()) -> None:
         _fetch(Connection.objects.get(source=order.source_id), known=[order], leaving=leaving)
 
 
-def named(orders: QuerySet[Order], names: Iterable[str]) -> None:
-    """The orders that a call's arguments name, among these. Shops are asked for unknown ones."""
+def named(orders: QuerySet[Order], names: Sequence[str]) -> None:
+    """The orders that a call names by number or email address, whether known here or not."""
     if not (connections := list(Connection.objects.all())):
         return
     matches = {name: references.matching(orders, name) for name in names}
     known = [order for found in matches.values() for order in found]
+    new = [name for name, found in matches.items() if not found]
+    emails = [name for name in names if "@" in name]
     for connection in connections:
         prefix = f"{connection.source_id}:"
-        new = [name.removeprefix(prefix) for name, found in matches.items() if not found]
-        _fetch(connection, known=known, numbers=new)
+        numbers = [name.removeprefix(prefix) for name in new if "@" not in name]
+        _fetch(connection, emails=emails, numbers=numbers, known=known)
 
 
 def for_inquiry(inquiry: Inquiry) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from infrastructure.money import ZERO
 from infrastructure.refusals import Refusal
 from tickets.connections.shop import Found
 from tickets.models import Connection, Order, OrderSource
@@ -61,7 +62,9 @@ def _adopt(connection: Connection, batch: dict[str, Facts]) -> None:
     for order in manual.exclude(number__in=own).exclude(customer_email=""):
         said = batch[order.number]
         is_theirs = order.customer_email.lower() == said.get("customer_email", "").lower()
-        if is_theirs and order.currency == said["currency"]:
-            manual.filter(pk=order.pk).update(
-                source=connection.source_id, updated_at=timezone.now()
-            )
+        # A file may be in the shop's currency, where the connection reports the customer's.
+        is_same_money = order.currency == said["currency"]
+        if is_theirs and (is_same_money or not order.done_here):
+            figures = {} if is_same_money else {"refunded": ZERO}
+            same = manual.filter(pk=order.pk, updated_at=order.updated_at)
+            same.update(source=connection.source_id, updated_at=timezone.now(), **figures)

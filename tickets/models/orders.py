@@ -42,6 +42,10 @@ class OrderSource(models.Model):
     def __str__(self) -> str:
         return self.key
 
+    @property
+    def is_connected(self) -> bool:
+        return self.kind == self.Kind.CONNECTION
+
 
 class OrderQuerySet(models.QuerySet["Order"]):
     def visible_to(self, actor: User) -> Self:

@@ -15,7 +15,7 @@ from tickets.orders import catalogue
 
 
 def visible_order(actor: User, pk: int) -> Order:
-    orders = Order.objects.visible_to(actor).select_related("customer", "source")
+    orders = Order.objects.visible_to(actor).select_related("customer", "source__connection")
     return get_object_or_404(orders, pk=pk)
 
 
@@ -30,7 +30,9 @@ def order_list(request: StaffRequest) -> HttpResponse:
     page = pages.page_of(request, orders.select_related("customer"))
     panel = signals.fill(signals.orders_panel, actor=request.user)
     context = {"page": page, "query": query, "panel": panel}
-    return render(request, "orders/list.html", {"shops": Connection.objects.only("name"), **context})
+    return render(
+        request, "orders/list.html", {"shops": Connection.objects.only("name"), **context}
+    )
 
 
 def product_list(request: StaffRequest) -> HttpResponse:
@@ -55,5 +57,6 @@ def _order(actor: User, pk: int) -> dict[str, Any]:
         "order": order,
         "payments": payments,
         "refunded_elsewhere": order.refunded - here,
+        "notices": signals.fill(signals.order_notices, actor=actor, order=order),
         "panel": signals.fill(signals.order_panel, actor=actor, order=order),
     }

@@ -1,1 +1,1 @@
-from tickets.history.sentences import imports, mailboxes, people, work  # noqa: F401
+from tickets.history.sentences import connections, imports, mailboxes, people, work  # noqa: F401
