@@ -1,7 +1,7 @@
 """The arguments of a tool held in a row: read loosely, then checked against its schema."""
 
 import json
-import math
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from agent.tools.declaration import Arguments
 from infrastructure.refusals import Refusal
 
 LONGEST, DEEPEST, MOST_ITEMS = 20_000, 10, 200
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 HINT = "Call it again with one JSON object that fits its schema."
 
 
@@ -97,5 +98,5 @@ def _require_plain(value: Any, depth: int) -> None:
             _require_plain(item, depth + 1)
     elif isinstance(value, str) and "\0" in value:
         raise invalid(_("An argument must not contain a null character."))
-    elif isinstance(value, int | float) and not abs(value) < math.pow(2, 63):
+    elif isinstance(value, int | float) and not abs(value) < 2**63:
         raise invalid(_("A number among the arguments is too large."))

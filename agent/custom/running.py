@@ -11,6 +11,7 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.module_loading import import_string
+from pydantic_core import from_json
 
 from agent.models import CustomTool
 from agent.runs import results
@@ -37,6 +38,13 @@ def read(row: CustomTool, arguments: dict[str, Any]) -> dict[str, Any]:
 
 def write(row: CustomTool, arguments: dict[str, Any], key: UUID) -> Any:
     return _run(row, arguments, key)
+
+
+def parsed(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError:
+        return text.strip()
 
 
 def bounded(answer: Any) -> dict[str, Any]:

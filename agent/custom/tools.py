@@ -12,8 +12,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from agent.custom import running
-from agent.custom.arguments import Given, as_text, invalid, open_schema, read
+from agent.custom import http, running
+from agent.custom.arguments import PLACEHOLDER, Given, as_text, invalid, open_schema, read
 from agent.custom.changes import CustomCall
 from agent.models import Action, CustomTool
 from agent.models.tools import Audience, Tier
@@ -25,7 +25,6 @@ from infrastructure.refusals import Forbidden
 from infrastructure.text import one_line
 from tickets.changes import Effect
 
-PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 COUNTED_FOR = timedelta(days=30)
 LONGEST_IN_A_SENTENCE = 80
 
@@ -85,12 +84,14 @@ def _read(row: CustomTool, scope: Scope, given: Given) -> dict[str, Any]:
 def _change(row: CustomTool, scope: Scope, given: Given) -> CustomCall:
     bound = _bound(row, scope)
     values = bound | given.values
+    if row.kind == CustomTool.Kind.HTTP:
+        http.address(row, values)  # So that nobody approves what cannot be sent.
     change = CustomCall(
         tool=row.name,
         version=row.version,
         sentence=_sentence(row, values),
         arguments=tuple(values.items()),
-        effect=Effect(row.effect) if row.effect else None,
+        effect=Effect(row.effect) if row.effect else Effect.REFUND if row.amount_argument else None,
     )
     if not (value := money_in(row, values)):
         return change

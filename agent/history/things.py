@@ -8,6 +8,7 @@ from agent.models import (
     Alert,
     AssistantSettings,
     Case,
+    CustomTool,
     Example,
     Grant,
     Intent,
@@ -19,7 +20,8 @@ from agent.models import (
     Schedule,
 )
 from agent.models.approvals import ApprovalSettings
-from agent.tools import TOOLS
+from agent.models.tools import Audience
+from agent.tools import TOOLS, Tier
 from tickets.history.things import moment
 from tickets.history.vocabulary import (
     FACTS,
@@ -34,7 +36,7 @@ from tickets.history.vocabulary import (
 
 
 def _tool(name: str) -> Text:
-    return TOOLS[name].label if name in TOOLS else plain(name)
+    return TOOLS.built_in[name].label if name in TOOLS.built_in else plain(name)
 
 
 def _right(code: str) -> Text:
@@ -58,6 +60,7 @@ add_kinds(
     Kind(Grant, _("grant #%(id)s"), _("a grant")),
     Kind(Alert, _("alert #%(id)s"), _("an alert")),
     Kind(Schedule, _("the schedule “%(name)s”"), _("a schedule")),
+    Kind(CustomTool, _("the tool “%(name)s”"), _("a tool")),
     Kind(Intent, _("the intent “%(name)s”"), _("an intent")),
 )
 add_settings(ApprovalSettings, AssistantSettings, Case, Example, Lesson, Provider, Rule)
@@ -66,6 +69,9 @@ FACTS.update(
     {
         "tool": Fact(word=_tool),
         "tools": Fact(_("Tools"), word=_tool),
+        "custom_tool.tier": Fact(_("Tier"), word=labels_of(Tier)),
+        "custom_tool.scope": Fact(_("Scope"), word=labels_of(Audience)),
+        "custom_tool.is_on": Fact(_("On")),
         "amount": Fact(_("Amount")),
         "version": Fact(_("Version")),
         "renews": Fact(refers_to="proposal"),

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 
+from agent.custom.asking import ArgumentsForm
 from agent.tools import wording
 from agent.tools.declaration import Tool
 from infrastructure.money import Money
@@ -90,6 +91,13 @@ class ToolForm(forms.Form):
         if not items and "items" in self.tool.schema["parameters"]["required"]:
             raise Refusal("invalid", _("Choose at least one item."))
         return items
+
+
+def form_for(tool: Tool) -> Callable[..., ToolForm | ArgumentsForm]:
+    """Either takes the arguments of a ToolForm."""
+    if not tool.is_outside:
+        return ToolForm
+    return lambda tool, arguments, order, data, prefix: ArgumentsForm(tool, arguments, data, prefix)
 
 
 def _variant_field(line: LineState, wanted: dict[int, str], currency: str) -> forms.Field:

@@ -34,6 +34,9 @@ MODEL_BASE_URL = _model_url.geturl() if _model_url else ""
 MODEL_API_KEY = environment.text("OPENAI_API_KEY")
 MODEL_TIMEOUT = environment.seconds("COUNTERSIGN_MODEL_TIMEOUT", 120)
 
+_tools = environment.text("COUNTERSIGN_TOOLS_DIR")
+TOOLS_DIR = Path(_tools).expanduser().resolve() if _tools else None
+
 PRIVATE_HOSTS = environment.hosts("COUNTERSIGN_PRIVATE_HOSTS")
 if _model_url and _model_url.hostname:
     PRIVATE_HOSTS.append(_model_url.hostname)
