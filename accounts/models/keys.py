@@ -25,6 +25,8 @@ class Resource(models.TextChoices):
 
     @property
     def is_writable(self) -> bool:
+        """A run outlives its request with all of its person's rights, grants among them, so only
+        the operator's keys, which have every scope, may start one."""
         return self not in (Resource.RUNS, Resource.AUDIT, Resource.TOOLS)
 
     def scope(self, *, write: bool = False) -> str:

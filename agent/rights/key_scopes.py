@@ -4,22 +4,29 @@ from accounts import keys
 from accounts.models import Resource, User
 from agent.tools import Tier, Tool
 
-READS = {
+ABOUT = {
     "find_orders": Resource.ORDERS,
     "get_order": Resource.ORDERS,
     "find_products": Resource.PRODUCTS,
     "find_tickets": Resource.TICKETS,
+    "create_ticket": Resource.TICKETS,
+    "update_ticket": Resource.TICKETS,
     "search_knowledge": Resource.KNOWLEDGE,
 }
 
 
 def allows(actor: User, tool: Tool) -> bool:
-    return not actor.api_key or actor.api_key.allows(_resource(tool), write=tool.tier != Tier.READ)
+    if not (key := actor.api_key):
+        return True
+    write = tool.tier != Tier.READ
+    resources = [_resource(tool), *[Resource.PROPOSALS] * write]
+    return any(key.allows(resource, write=write) for resource in resources)
 
 
 def require(actor: User, tool: Tool) -> None:
-    keys.require_scope(actor, _resource(tool), write=tool.tier != Tier.READ)
+    if not allows(actor, tool):
+        keys.require_scope(actor, _resource(tool), write=tool.tier != Tier.READ)
 
 
 def _resource(tool: Tool) -> Resource:
-    return READS.get(tool.name, Resource.TOOLS) if tool.tier == Tier.READ else Resource.PROPOSALS
+    return ABOUT.get(tool.name, Resource.TOOLS if tool.tier == Tier.READ else Resource.PROPOSALS)

@@ -7,9 +7,8 @@ from rest_framework.test import APIClient
 
 from accounts import keys, people
 from accounts.models import ApiKey, AuditEntry, Resource
-from agent.urls import api as agent_api
+from countersign.api import router
 from tests.high_risk.test_grants import grant_to
-from tickets.urls import api as tickets_api
 
 
 def issue(desk, person, **fields):
@@ -48,15 +47,24 @@ def test_a_read_only_key_is_refused_every_call_that_is_not_a_read(desk):
     api = client_with(secret_in(issue(desk, desk.admin, **dict.fromkeys(Resource.values, "read"))))
     calls = [
         (method, reverse(url.name, kwargs=dict.fromkeys(url.pattern.regex.groupindex, 1)))
-        for url in [*agent_api.urls, *tickets_api.urls]
+        for url in router.urls
         for method in url.callback.actions
-        if method not in ("get", "head")
+        if method not in ("get", "head") and url.name != "tool-call"
     ]
+    calls.append(("post", reverse("tool-call", args=["refund_order"])))
 
     codes = {call: getattr(api, call[0])(call[1], {}).json()["code"] for call in calls}
 
     assert len(codes) > 8
     assert codes == dict.fromkeys(calls, "scope_required")
+
+
+def test_a_key_for_tickets_can_ask_for_one_and_for_nothing_else(desk):
+    api = client_with(secret_in(issue(desk, desk.admin, tickets="write")))
+
+    assert api.post("/api/v1/tickets/", {"title": "Leak", "description": "Lid"}).status_code == 202
+    offered = {tool["name"] for tool in api.get("/api/v1/tools/").json()["results"]}
+    assert offered == {"find_tickets", "create_ticket", "update_ticket"}
 
 
 def test_a_key_ends_when_it_is_revoked_or_expires(desk):
@@ -97,6 +105,8 @@ def test_an_admin_cannot_ask_as_a_colleague_to_be_the_second_person(desk):
     delegated = client_with(secret_in(issue(desk, desk.supervisor, proposals="write")))
 
     assert delegated.post("/api/v1/proposals/", call).json()["code"] == "grant_required"
+    assert "Select a valid choice" in issue(desk, desk.supervisor, runs="write").text
+    assert delegated.post("/api/v1/runs/", {"instruction": "Refund"}).status_code == 403
     assert desk.supervisor.api().post("/api/v1/proposals/", call).status_code == 201
 
 

@@ -52,7 +52,7 @@ def mcp(desk, order, model):
     [
         (True, "processing", None, ""),
         (False, "processing", "not_allowed", "The Agent role may not ask for “Cancel an order”."),
-        (True, "shipped", "POLICY", "POLICYCAUSE"),
+        (True, "shipped", "wrong_status", "Order ORD1001 is shipped, so it cannot be cancelled."),
     ],
     ids=["allowed", "refused by role", "refused by policy"],
 )

@@ -2,9 +2,11 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import throttling
 from agent.models import Proposal
 from agent.tools import TOOLS
 from tests.high_risk.test_grants import grant_to
@@ -147,3 +149,17 @@ def test_an_inquiry_needs_the_scope_and_the_team(desk):
 )
 def test_the_endpoint_checks_each_request(desk, body, headers, status):
     assert OutsideAssistant(desk.agent).post(body, **headers).status_code == status
+
+
+def test_its_calls_count_towards_the_keys_limit(desk, monkeypatch):
+    monkeypatch.setattr(throttling, "CALLS", throttling.PerMinute(1, "calls"))
+    assistant = OutsideAssistant(desk.agent)
+
+    assert [assistant.post(PING).status_code for _ in range(2)] == [200, 429]
+
+
+def test_the_command_names_the_variable_that_it_needs(desk, monkeypatch):
+    monkeypatch.delenv("COUNTERSIGN_API_KEY", raising=False)
+
+    with pytest.raises(CommandError, match="COUNTERSIGN_API_KEY"):
+        call_command("mcp")
