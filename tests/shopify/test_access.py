@@ -51,7 +51,8 @@ def test_an_app_that_would_not_work_is_not_saved(store, connect, scopes, secret,
 def test_with_an_app_that_only_reads_a_refund_is_a_to_do(desk, store, connect):
     store.scopes = {"read_orders", "read_all_orders"}
     connect()
-    assert approved(desk, "refund_order", store.add(), reason="Dent").status == "awaiting_person"
+    action = approved(desk, "refund_order", store.add(), amount="5.00", reason="Dented")
+    assert action.status == "awaiting_person"
 
 
 def test_an_answer_with_holes_is_not_believed_and_gives_no_token_away(shopify):

@@ -25,7 +25,7 @@ def test_the_recipient_is_kept_and_nothing_of_the_old_place(desk, shopify):
 def test_an_unanswered_change_is_looked_up(desk, shopify, fault, status):
     shopify.faults["Readdress"].append(fault)
     action = move(desk, shopify.add(shipped=False))
-    assert (action.status, later(desk, action, minutes=10)) == ("unknown", status)
+    assert (later(desk, action, minutes=10), shopify.times_asked("Readdress")) == (status, 1)
 
 
 def test_an_address_that_cannot_be_split_is_a_to_do(desk, shopify):

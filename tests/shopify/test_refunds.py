@@ -9,13 +9,14 @@ from tickets.models import Order
 CARD = "shopify_payments"
 
 
-def refund(desk, theirs, **arguments):
-    return approved(desk, "refund_order", theirs, reason="Dented", **arguments)
+def refund(desk, theirs, amount="80.00"):
+    return approved(desk, "refund_order", theirs, reason="Dented", amount=amount)
 
 
 def test_a_refund_and_then_a_dropped_connection_is_one_refund_and_one_reply(desk, shopify):
     theirs = shopify.add()
     shopify.faults["Refund"].append("drop")
+    shopify.faults["Refunds"].append("lose")
     conversation = desk.asks_for_refund("#1001")
     desk.supervisor.approve(conversation.proposal)
     assert (conversation.statuses, conversation.replies) == (["unknown"], [])
@@ -53,7 +54,7 @@ def test_a_split_payment_goes_back_to_what_was_really_taken(desk, shopify):
 def test_refunded_items_are_named_to_shopify(desk, shopify):
     theirs = shopify.add("5000", [line("Pot", "3000"), line("Cup", "1000", 2)])
     theirs["presentmentCurrencyCode"] = "JPY"
-    card = {"order_number": "#1001", "reason": "Chipped", "items": [{"sku": "CUP", "quantity": 1}]}
+    card = {"order_number": "#1001", "reason": "Chipped", "items": [{"item": "CUP"}]}
     for _ in range(2):
         desk.admin.approve(desk.admin.ask("refund_order", **card))
 

@@ -54,5 +54,3 @@ class ShopifyForm(ConnectionForm):
         if store := self.cleaned_data.get("store"):
             self.instance.url = store
             self.instance.settings = {"client_id": self.cleaned_data.get("client_id", "")}
-            if self.redirects_the_secret:
-                self.add_error("secret", _("Enter it again for the new address."))

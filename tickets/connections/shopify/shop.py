@@ -48,8 +48,8 @@ class Shopify(Shop):
     def client(self) -> Client:
         return Client(self.connection)
 
-    @staticmethod
-    def can_do(change: OrderChange) -> bool:
+    @classmethod
+    def can_do(cls, change: OrderChange) -> bool:
         if change.operation != Operation.CHANGE_ADDRESS:
             return True
         return bool(addresses.split(change.after.address, change.before.address))
