@@ -36,5 +36,6 @@ def _desk(*, smtp: bool) -> QuerySet[Desk]:
     return Desk.objects.annotate(
         has_colleagues=Exists(User.objects.active()[1:]),
         has_mail=mail.set_up(),
-        has_failing_mailbox=warnings.has_failing_mailbox(),
+        has_failing_mailbox=warnings.has_any(warnings.failing_mailboxes),
+        has_failing_webhook=warnings.has_any(warnings.failing_webhooks),
     )

@@ -5,11 +5,11 @@ from typing import Any
 from django.db.models import Exists
 from django.dispatch import Signal
 
-failing_mailboxes = Signal()
-"""Its one receiver returns them as a queryset, since mailboxes are a higher app's."""
+failing_mailboxes, failing_webhooks = Signal(), Signal()
+"""The one receiver of each returns them as a queryset, since they are a higher app's."""
 
 
-def has_failing_mailbox() -> Exists:
-    answers: list[tuple[Any, Any]] = failing_mailboxes.send(sender=None)
-    [(_receiver, mailboxes)] = answers
-    return Exists(mailboxes)
+def has_any(failing: Signal) -> Exists:
+    answers: list[tuple[Any, Any]] = failing.send(sender=None)
+    [(_receiver, rows)] = answers
+    return Exists(rows)

@@ -6,6 +6,7 @@ from agent.proposals import execution, outside, upkeep
 from agent.router import learning
 from agent.runs import runner
 from agent.truth import rechecks
+from agent.webhooks import delivery, outbox
 from infrastructure.turns import taking_turns
 
 
@@ -57,3 +58,18 @@ def start_schedules() -> None:
 @shared_task
 def remind_approvers() -> None:
     reminders.send_due()
+
+
+@shared_task
+def sweep_webhooks() -> None:
+    outbox.sweep()
+
+
+@shared_task
+def deliver_webhooks(endpoint_id: int) -> None:
+    delivery.deliver_due(endpoint_id)
+
+
+@shared_task
+def forget_old_webhooks() -> None:
+    outbox.forget_old()

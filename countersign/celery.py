@@ -11,6 +11,7 @@ QUEUE_THREADS = {
     "outside": 64,
     "outbox": 3,
     "mailboxes": 50,
+    "webhooks": 24,
     "background": 8,
 }
 ROUTES = {
@@ -19,6 +20,8 @@ ROUTES = {
     "agent.tasks.execute_proposal": "executions",
     "agent.tasks.call_outside": "outside",
     "agent.tasks.sweep": "executions",
+    "agent.tasks.sweep_webhooks": "webhooks",
+    "agent.tasks.deliver_webhooks": "webhooks",
     "tickets.tasks.fetch_mail": "mailboxes",
     "tickets.tasks.send_mail": "outbox",
     # Behind the mail, so that a backlog is not rung for again and again.
@@ -30,6 +33,8 @@ EVERY_SECONDS = {
     "agent.tasks.train_router": 3,
     "agent.tasks.start_schedules": 10,
     "agent.tasks.remind_approvers": 5,
+    "agent.tasks.sweep_webhooks": 2,
+    "agent.tasks.forget_old_webhooks": 3600,
     "tickets.tasks.sweep_outbox": 2,
     "tickets.tasks.sweep_mailboxes": 2,
     "tickets.tasks.sweep_incoming_mail": 5,

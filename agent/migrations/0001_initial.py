@@ -97,6 +97,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='WebhookEndpoint',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('epoch', models.PositiveIntegerField(default=0)),
+                ('held_until', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due_at', models.DateTimeField(default=infrastructure.leases.after_grace)),
+                ('name', models.CharField(max_length=100, verbose_name='Name')),
+                ('url', infrastructure.encryption.EncryptedField()),
+                ('events', models.JSONField(default=list)),
+                ('secret', infrastructure.encryption.EncryptedField()),
+                ('old_secret', infrastructure.encryption.EncryptedField()),
+                ('old_secret_until', models.DateTimeField(null=True)),
+                ('state', models.CharField(choices=[('on', 'On'), ('paused', 'Paused'), ('gone', 'Stopped: it answered 410 Gone'), ('dead', 'Stopped: it failed for three days')], default='on', max_length=10)),
+                ('read_through', models.PositiveBigIntegerField(default=0)),
+                ('quiet_until', models.DateTimeField(default=django.utils.timezone.now)),
+                ('failing_since', models.DateTimeField(null=True)),
+                ('is_warned_of', models.BooleanField(default=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='ApprovalSettings',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -423,6 +447,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='WebhookDelivery',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('uuid', models.UUIDField(default=uuid.uuid4)),
+                ('event', models.CharField(max_length=50)),
+                ('body', models.TextField()),
+                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('delivered', 'Delivered'), ('failed', 'Failed')], default='waiting', max_length=10)),
+                ('tries', models.PositiveSmallIntegerField(default=0)),
+                ('attempts', models.JSONField(default=list)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('endpoint', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='agent.webhookendpoint')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Case',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -463,5 +502,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='step',
             constraint=models.UniqueConstraint(fields=('run', 'number'), name='one_step_a_number'),
+        ),
+        migrations.AddIndex(
+            model_name='webhookdelivery',
+            index=models.Index(fields=['endpoint', 'id'], name='webhook_log'),
+        ),
+        migrations.AddIndex(
+            model_name='webhookdelivery',
+            index=models.Index(fields=['endpoint', 'status', 'due_at', 'id'], name='webhook_outbox'),
         ),
     ]

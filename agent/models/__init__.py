@@ -11,6 +11,7 @@ from agent.models.runs import Run, Step
 from agent.models.settings import AssistantSettings
 from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
+from agent.models.webhooks import WebhookDelivery, WebhookEndpoint
 
 __all__ = [
     "Action",
@@ -37,4 +38,6 @@ __all__ = [
     "Schedule",
     "Spending",
     "Step",
+    "WebhookDelivery",
+    "WebhookEndpoint",
 ]

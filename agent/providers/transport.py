@@ -2,18 +2,17 @@
 
 import random
 import re
-from contextlib import suppress
 from functools import lru_cache
-from time import monotonic, sleep, time
+from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
-from django.utils.http import parse_http_date_safe
 from django.utils.translation import gettext as _
 
 from agent.providers.answers import BadRequest, ModelFailed, NeedsAnAdmin
 from agent.providers.service import Service
 from infrastructure import outbound
+from infrastructure.outbound.waits import retry_after
 from infrastructure.text import one_line
 from infrastructure.turns import network_call
 
@@ -111,14 +110,14 @@ def _explained(error: "openai.APIStatusError", key: str) -> ModelFailed:
         return ModelFailed(_("Its service's content filter refused the conversation."))
     if status == 429:
         cause = _("Its service is limiting the rate of requests.")
-        return _Passing(cause, RATE_LIMIT, _retry_after(error.response.headers))
+        return _Passing(cause, RATE_LIMIT, retry_after(error.response.headers))
     if _TOO_LONG.search(text):
         cause = _("The conversation does not fit the model's context.")
         return ModelFailed(f"{cause} {_said(error.body, key)}".strip())
     answered = _("Its service answered with error %s.") % status
     cause = f"{answered} {_said(error.body, key)}".strip()
     if status in (408, 409) or status >= 500:
-        return _Passing(cause, OUTAGE, _retry_after(error.response.headers))
+        return _Passing(cause, OUTAGE, retry_after(error.response.headers))
     return BadRequest(cause) if status in (400, 413, 415, 422) else ModelFailed(cause)
 
 
@@ -127,12 +126,3 @@ def _said(body: object, key: str) -> str:
         body = body[0].get("error")  # Gemini wraps its errors in a list.
     said = str(body.get("message", "")) if isinstance(body, dict) else ""
     return one_line(said.replace(key, "…") if key else said)[:300]
-
-
-def _retry_after(headers: Any) -> float | None:
-    date = parse_http_date_safe(headers.get("retry-after", ""))
-    seconds = date - time() if date else 0
-    for name, unit in (("retry-after", 1), ("retry-after-ms", 0.001)):
-        with suppress(ValueError):
-            seconds = float(headers.get(name, "")) * unit
-    return seconds if 0 < seconds < 10**9 else None

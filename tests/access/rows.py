@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Role, Team
 from agent.models import Case, Example, Grant, Intent, Lesson, Rule, Schedule
+from agent.webhooks import endpoints
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
 from tickets.inquiries import conversation
@@ -69,6 +70,7 @@ def _settings(desk):
     admin, now = desk.admin.user, timezone.now()
     upload = steps.upload(admin, "articles", ContentFile("title,body\nHi,There", "a.csv"), {})
     desk.work()
+    webhook = endpoints.add(admin, name="Warehouse", url="", events=[])
     intent = Intent.objects.create(key="trade", name="Trade")
     grant = {"tools": ["bulk_refund"], "ceiling": 9, "currency": "USD", "uses": 1}
     return {
@@ -85,6 +87,8 @@ def _settings(desk):
             kind="http",
             name="Shop",
         ),
+        "webhook": webhook,
+        "webhook_delivery": webhook.deliveries.create(body="{}", status="delivered"),
         "intent": intent,
         "rule": Rule.objects.create(name="Trade", phrases="wholesale", intent=intent),
         "example": Example.objects.create(intent=intent, text="Forty mugs"),

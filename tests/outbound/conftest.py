@@ -1,0 +1,1 @@
+from tests.support.receiver import other_receiver, receiver  # noqa: F401
