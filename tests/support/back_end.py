@@ -11,10 +11,10 @@ SECRET = "the-shops-own-secret"
 
 
 class Handler(example.Handler):
-    def do_GET(self):
+    def do_GET(self):  # noqa: N802
         self._serve(super().do_GET)
 
-    def do_POST(self):
+    def do_POST(self):  # noqa: N802
         self._serve(super().do_POST)
 
     def _serve(self, usual):
