@@ -2,11 +2,15 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from asgiref.sync import async_to_sync, sync_to_async
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
+from mcp import Client
 
 from accounts import throttling
+from accounts.models import ApiKey
+from agent.mcp_server import server
 from agent.models import Proposal
 from agent.tools import TOOLS
 from tests.high_risk.test_grants import grant_to
@@ -163,3 +167,20 @@ def test_the_command_names_the_variable_that_it_needs(desk, monkeypatch):
 
     with pytest.raises(CommandError, match="COUNTERSIGN_API_KEY"):
         call_command("mcp")
+
+
+def test_a_revoked_key_stops_a_command_that_is_running(desk, monkeypatch):
+    answers = []
+
+    async def talk(built):
+        async with Client(built) as client:
+            answers.append(await client.call_tool("find_tickets", {}))
+            await sync_to_async(ApiKey.objects.revoke)()
+            answers.append(await client.call_tool("find_tickets", {}))
+
+    monkeypatch.setenv("COUNTERSIGN_API_KEY", OutsideAssistant(desk.agent).key)
+    monkeypatch.setattr(server, "serve_stdio", async_to_sync(talk))
+
+    call_command("mcp")
+
+    assert [answer.structured_content.get("code") for answer in answers] == [None, "invalid_key"]

@@ -59,9 +59,6 @@ def test_the_sdks_client_proposes_over_both_transports_and_a_person_approves(ser
             await proposes_a_refund(client, server, "A2")
         async with over_stdio(server, key) as client:
             await proposes_a_refund(client, server, "A3")
-            server.stack.query("UPDATE accounts_apikey SET revoked_at = created_at")
-            refused = await client.call_tool("find_orders", {})
-            assert refused.structured_content["code"] == "invalid_key"
 
     asyncio.run(story())
 
