@@ -7,7 +7,7 @@ from tests.shopify.stand_in import CLIENT_ID, SECRET, StandIn
 def store():
     stand_in = StandIn()
     yield stand_in
-    stand_in.stop()
+    stand_in.close()
     assert stand_in.breaches == []
     assert stand_in.mails == [], "Only the desk mails the customer."
 

@@ -32,7 +32,7 @@ class StandIn(Store):
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
-    def stop(self):
+    def close(self):
         self._server.shutdown()
         self._server.server_close()
 

@@ -26,7 +26,7 @@ def test_a_refund_and_then_a_dropped_connection_is_one_refund_and_one_reply(desk
     assert (conversation.statuses, len(conversation.replies)) == (["done"], 1)
     assert (shopify.paid_back(theirs), shopify.times_asked("Refund")) == ([(CARD, 80)], 1)
     payment = Order.objects.get(refunded=80).payments.get(kind="refund")
-    assert payment.reference == theirs["refunds"][0]["id"]
+    assert f"gid://shopify/Refund/{payment.reference}" == theirs["refunds"][0]["id"]
 
 
 @pytest.mark.parametrize("fault", ["lose", (502, "Bad gateway"), (200, {"data": {}})])

@@ -81,8 +81,13 @@ class Shopify(Shop):
         order, shown = finding.the_order(self.client, change.before.number), change.before
         if order.presentment_currency_code != shown.currency or order.refunded > shown.refunded:
             raise NotDone(_("The order has just changed in Shopify."))
-        return WAYS[change.operation].send(self.client, order, change, occasion)
+        return _number(WAYS[change.operation].send(self.client, order, change, occasion))
 
     def look_up(self, change: OrderChange, occasion: Occasion) -> str:
         order = finding.the_order(self.client, change.before.number)
-        return WAYS[change.operation].look_up(self.client, order, change, occasion)
+        return _number(WAYS[change.operation].look_up(self.client, order, change, occasion))
+
+
+def _number(global_id: str) -> str:
+    """People read a reference, and know 123 rather than gid://shopify/Refund/123."""
+    return global_id.rpartition("/")[2]
