@@ -37,7 +37,8 @@ class Attempt:
 
     @classmethod
     def from_log(cls, logged: dict[str, Any]) -> "Attempt":
-        return cls(**logged | {"at": datetime.fromisoformat(logged["at"])})
+        fields: dict[str, Any] = logged | {"at": datetime.fromisoformat(logged["at"])}
+        return cls(**fields)
 
     def for_log(self) -> dict[str, Any]:
         return vars(self) | {"at": self.at.isoformat()}

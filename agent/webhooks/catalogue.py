@@ -55,7 +55,7 @@ EVENTS = {
     "action.done": _event(_("An action, such as a refund, is done"), "action.done"),
     "action.to_do": _event(_("It becomes a to-do"), "action.to_do"),
     "action.unknown": _event(_("Its outcome is unknown"), "action.unknown"),
-    "action.failed": _event(_("It fails"), "action.failed", "action.refused"),
+    "action.failed": _event(_("It fails"), "action.failed", "action.refused", "action.not_done"),
     "order.created": _event(_("An order comes in"), "order.created"),
     "order.updated": _event(_("It changes, here or in the shop"), "order.updated", "action.done"),
     "ticket.created": _event(_("A ticket is opened"), "action.done"),

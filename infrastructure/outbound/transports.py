@@ -35,7 +35,7 @@ class Transport(httpx2.BaseTransport):
             with _explained(request.url):
                 answer = self._route(request.url).handle_request(request)
                 try:
-                    body = bytearray()
+                    headers, body = _decoded(answer.headers), bytearray()
                     for piece in answer.iter_bytes():
                         body += piece
                         _require_within(len(body), self.most_bytes, request.url)
@@ -43,7 +43,6 @@ class Transport(httpx2.BaseTransport):
                     answer.close()
         finally:
             sockets.deadline.reset(token)
-        headers = _decoded(answer.headers)
         return httpx2.Response(
             answer.status_code, headers=headers, content=bytes(body), request=request
         )
@@ -73,8 +72,9 @@ class AsyncTransport(httpx2.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         with _explained(request.url):
             answer = await (await self._route(request.url)).handle_async_request(request)
+            headers = _decoded(answer.headers)
         stream = _Counted(answer, self.most_bytes, request.url)
-        return httpx2.Response(answer.status_code, headers=_decoded(answer.headers), stream=stream)
+        return httpx2.Response(answer.status_code, headers=headers, stream=stream)
 
     async def _route(self, url: httpx2.URL) -> httpx2.AsyncHTTPTransport:
         origin = f"{url.scheme}://{url.host}"
@@ -118,7 +118,10 @@ def _proxy_for(url: httpx2.URL, seconds: float) -> str | None:
     except NotSent as refusal:
         if refusal.code == "private_address":  # Behind a proxy there may be no resolver at all.
             raise
-    return proxy if "://" in proxy else f"http://{proxy}"
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if not proxy.startswith(("http://", "https://")):
+        raise NotSent("unreachable", _("HTTPS_PROXY must name an HTTP proxy, and not SOCKS."))
+    return proxy
 
 
 def _trust() -> ssl.SSLContext:
@@ -132,6 +135,9 @@ def _loaded(certificates: str | None) -> ssl.SSLContext:
 
 
 def _decoded(headers: httpx2.Headers) -> list[tuple[bytes, bytes]]:
+    if "," in headers.get("content-encoding", ""):
+        # An inner layer could take hours to unpack to nothing, unseen by either limit.
+        raise httpx2.DecodingError("Compressed more than once")
     stale = (b"content-encoding", b"content-length", b"transfer-encoding")
     return [(name, value) for name, value in headers.raw if name.lower() not in stale]
 
@@ -158,6 +164,6 @@ def _explained(url: httpx2.URL) -> Iterator[None]:
         raise NotSent("unreachable", cause % host) from None
     except httpx2.TimeoutException:
         raise NoAnswer("timed_out", _("%(host)s did not answer in time.") % host) from None
-    except httpx2.RequestError:
+    except (httpx2.RequestError, ssl.SSLError, anyio.EndOfStream):
         cause = _("The answer from %(host)s broke off, or could not be read.")
         raise NoAnswer("connection_lost", cause % host) from None

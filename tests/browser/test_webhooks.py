@@ -1,9 +1,10 @@
 """Through a real worker, to real servers."""
 
 import json
+from threading import Barrier
 
 from tests.support.receiver import answer, other_receiver, receiver  # noqa: F401
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 
 def add_endpoint(admin, name, url):
@@ -29,16 +30,16 @@ def test_an_admin_adds_endpoints_and_a_slow_one_holds_up_no_other(
     admin, slow = visit(address), other_receiver
     admin.become("Admin")
     admin.follow("Settings")
-    slow.will(*[slow.hang] * 9)
     add_endpoint(admin, "Archive", slow.url)
     secret = add_endpoint(admin, "Warehouse", receiver.url)
     admin.press("Send a test event")
     admin.sees("The test event was delivered.")
 
-    receiver.will(answer(410))
+    both_in_flight = Barrier(2, timeout=PATIENCE)
+    slow.will(lambda handler: (both_in_flight.wait(), slow.hang(handler)))
+    receiver.will(lambda handler: (both_in_flight.wait(), answer(410)(handler)))
     visit(address).send_sample("A broken kettle")
     admin.sees("it answered 410 Gone")
-    eventually(lambda: slow.received)
     admin.finds_it_accessible()
     admin.press("Resume")
     eventually(lambda: len(receiver.received) == 3)

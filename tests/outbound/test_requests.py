@@ -118,6 +118,14 @@ def test_the_size_is_counted_after_decompression(receiver, fetch):
         fetch(receiver.url, most_bytes=8999)
 
 
+@either
+def test_an_answer_that_is_compressed_twice_is_not_unpacked(receiver, fetch):
+    receiver.will(answer(body=gzip.compress(gzip.compress(b"")), content_encoding="gzip, gzip"))
+
+    with refused("connection_lost"):
+        fetch(receiver.url)
+
+
 @pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\nX-Slow: ", b"HTTP/1.0 200 OK\r\n\r\n"])
 def test_the_deadline_covers_a_slow_drip(receiver, start):
     def drip(handler):
