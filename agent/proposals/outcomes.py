@@ -91,6 +91,7 @@ def put_off(lease: Lease, call: OutsideCall, **fields: Any) -> None:
 
 
 def _hold(call: OutsideCall, proposal: Proposal) -> Action:
+    proposal.refresh_from_db(fields=["inquiry"])  # It may have been merged during the call.
     proposal.lock()
     call.action.refresh_from_db()
     return call.action

@@ -92,8 +92,9 @@ def _begin(lease: leases.Lease, call: OutsideCall, proposal: Proposal) -> bool:
 
 
 def _send(lease: leases.Lease, call: OutsideCall, proposal: Proposal) -> None:
+    call.sent_at = timezone.now()
     occasion = _occasion(call, proposal)
-    lease.save()  # A worker that has been frozen since it began stops here.
+    lease.save(sent_at=call.sent_at)  # A worker whose lease has passed on stops here.
     try:
         reference = call.action.change.send(occasion)
     except Accepted as accepted:

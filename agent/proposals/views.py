@@ -12,9 +12,10 @@ from agent.high_risk import clearance
 from agent.models import Action, Proposal
 from agent.proposals import cards, confirmation, decisions, edits, forms
 from agent.tools import TOOLS
-from agent.tools.forms import ToolForm
+from agent.tools.forms import ArgumentsForm, ToolForm, form_for
 from infrastructure import pages
 from infrastructure.forms import cleaned, refusals_on
+from infrastructure.refusals import Conflict
 from tickets.orders.changes import OrderChange
 
 
@@ -103,11 +104,13 @@ def _reply_form(request: StaffRequest, proposal: Proposal) -> tuple[forms.ReplyF
     return forms.ReplyForm(data, initial=initial), has_changed
 
 
-def _action_form(action: Action, data: Any) -> ToolForm:
+def _action_form(action: Action, data: Any) -> ToolForm | ArgumentsForm:
     order = action.change.before if isinstance(action.change, OrderChange) else None
     prefix = f"action{action.pk}"
     is_known = any(name.startswith(f"{prefix}-") for name in data)
-    form = ToolForm(TOOLS[action.tool], action.arguments, order, data if is_known else None, prefix)
+    if (tool := TOOLS.get(action.tool)) is None:
+        raise Conflict("stale", _("Its tool has been changed, turned off or deleted."))
+    form = form_for(tool)(tool, action.arguments, order, data if is_known else None, prefix)
     form.fields["remove"] = BooleanField(label=_("Take this action off the card"), required=False)
     return form
 

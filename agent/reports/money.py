@@ -51,18 +51,21 @@ def by_state(selection: Selection) -> Report:
             Sum("money")
         ):
             totals[currency][state] = total
+    rare = {State.IN_FLIGHT, State.UNKNOWN}
+    has_rare = any(rare.intersection(sums) for sums in totals.values())
+    states = [state for state in State if has_rare or state not in rare]
     return Report(
         _("Totals per currency"),
         _(
-            "Only the first two have really gone back. “Refunded” was approved here, and is dated "
+            "Only the first two have surely gone back. “Refunded” was approved here, and is dated "
             "by its payment. “Reported by the shop” is what the shop says was refunded on an order "
             "beyond that, dated by when the order's refunded sum last rose here. What is still to "
             "do, or awaits approval or a parcel, is open now and began before the period ended. "
             "“Failed” was approved in the period and not carried out."
         ),
-        [Column(_("Currency"), units.TEXT), *(Column(state.label) for state in State)],
+        [Column(_("Currency"), units.TEXT), *(Column(state.label) for state in states)],
         [
-            (currency, *(rounded(sums.get(state, ZERO), currency) for state in State))
+            (currency, *(rounded(sums.get(state, ZERO), currency) for state in states))
             for currency, sums in sorted(totals.items())
         ],
     )

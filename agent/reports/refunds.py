@@ -20,11 +20,11 @@ class State(models.TextChoices):
     REFUNDED = "refunded", _("Refunded")
     IN_SHOP = "in_shop", _("Reported by the shop")
     TO_DO = "to_do", _("Still to do")
-    IN_FLIGHT = "in_flight", _("Under way")
-    UNKNOWN = "unknown", _("Outcome unknown")
     PENDING = "pending", _("Awaiting approval")
     PARCEL = "parcel", _("Awaiting a parcel")
     FAILED = "failed", _("Failed")
+    IN_FLIGHT = "in_flight", _("Under way")
+    UNKNOWN = "unknown", _("Outcome unknown")
 
 
 def everything(selection: Selection) -> list[QuerySet[Any]]:

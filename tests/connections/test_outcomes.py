@@ -1,5 +1,7 @@
 """What becomes of an approved refund, however the shop and the workers behave."""
 
+import threading
+
 import pytest
 from django.utils import timezone
 
@@ -7,6 +9,8 @@ from agent.models import Action, OutsideCall, Reservation
 from agent.proposals import edits, execution, outside
 from tests.support.back_end import acts_and, answers, drops, says
 from tests.support.desk import refused
+from tests.support.waiting import PATIENCE, eventually
+from tickets.connections import http, refresh
 from tickets.connections.http import HttpShop
 from tickets.models import Notification, Order, Payment
 
@@ -71,12 +75,42 @@ def test_a_refusal_fails_the_card_and_holds_the_reply(desk, shop, asked, fault, 
     assert not Reservation.objects.exists()
 
 
+def test_a_timeout_is_unknown_until_the_shop_has_finished(desk, shop, asked, monkeypatch):
+    monkeypatch.setattr(http, "SECONDS_TO_WRITE", 0.5)
+    released = threading.Event()
+    shop.faults[WRITE] = lambda handler: released.wait(PATIENCE) and handler.act_in_silence()
+    desk.supervisor.approve(asked.proposal)
+    assert (asked.statuses, shop.made) == (["unknown"], [])
+
+    released.set()
+    eventually(lambda: shop.shop.outcomes)
+    desk.sweep()
+    assert (asked.proposal.status, refunds()) == ("executed", [("30.00", "R-1")])
+
+
+def test_figures_that_arrive_in_flight_count_once(desk, shop, asked, monkeypatch):
+    send = HttpShop.send
+
+    def overtaken(self, change, occasion):
+        reference = send(self, change, occasion)
+        refresh.search("1001")
+        assert (Order.objects.get().refunded, register(desk)) == (30, [("in_flight", "30.00")])
+        return reference
+
+    monkeypatch.setattr(HttpShop, "send", overtaken)
+    desk.supervisor.approve(asked.proposal)
+
+    assert desk.audited("action.unknown") == []
+    assert (Order.objects.get().refunded, register(desk)) == (30, [("refunded", "30.00")])
+
+
 def test_an_unknown_outcome_is_said_everywhere_and_holds_the_order(desk, shop, asked, unknown):
     boss, order = desk.supervisor, Order.objects.get()
     for url in (asked.proposal.get_absolute_url(), "/to-dos/", order.get_absolute_url()):
         assert "Outcome unknown" in boss.sees(url)
     assert boss.api().get(f"/api/v1/actions/{unknown.pk}/").json()["status"] == "unknown"
     assert register(desk) == [("unknown", "30.00")]
+    assert ">Outcome unknown</th>" in boss.sees("/reports/refunds/")
     assert (asked.replies, refunds()) == ([], [])
     with refused("order_reserved"):
         boss.refund(order, "5.00")
@@ -190,6 +224,19 @@ def test_a_frozen_workers_late_answer_is_recorded_once(desk, shop, asked, monkey
 
     assert (shop.requests.count(WRITE), len(desk.audited("action.unknown"))) == (1, 1)
     assert (asked.proposal.status, refunds()) == ("executed", [("30.00", "R-1")])
+
+
+def test_a_late_refusal_contradicts_a_person_who_said_done(desk, shop, asked, monkeypatch):
+    def taken_for_done():
+        desk.sweep()
+        desk.supervisor.completes(asked.proposal)
+
+    meanwhile(monkeypatch, taken_for_done)
+    shop.faults[WRITE] = answers(422, status="refused", message="No funds.")
+    desk.supervisor.approve(asked.proposal)
+
+    assert "the answer has come since" in desk.supervisor.sees(asked.proposal.get_absolute_url())
+    assert asked.inquiry.status == "open"
 
 
 def test_a_late_answer_corrects_a_person_who_said_not_done(desk, shop, asked, monkeypatch):

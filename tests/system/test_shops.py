@@ -1,5 +1,6 @@
 """Real money, a real worker and real HTTP."""
 
+import signal
 import threading
 
 import pytest
@@ -74,3 +75,26 @@ def test_a_slow_shop_holds_up_no_click_and_a_kill_in_flight_repeats_nothing(serv
         assert len(desk.replies(inquiry)) == 1
     assert shop.requests.count(WRITE) == len(numbers)
     assert sorted(server.refunds()) == ["30.00"] * len(numbers) + ["5.00"]
+
+
+def test_a_worker_frozen_in_flight_is_succeeded_and_then_adds_nothing(server, shop):
+    if not server.stack.has_own_worker:
+        pytest.skip("On SQLite, a process frozen in mid-write would hold the whole database.")
+    desk, released = server.supervisor, threading.Event()
+    shop.faults[WRITE] = acts_and(
+        lambda handler: released.wait(4 * PATIENCE) and handler.answer(200, {"status": "done"})
+    )
+    inquiry = approve_refund(desk, "1001")
+    eventually(lambda: shop.made)
+
+    server.worker.signal(signal.SIGSTOP)
+    successor = server.start_worker()
+    card = desk.card(inquiry, "executed")
+    successor.stop(signal.SIGTERM)
+    released.set()
+    server.worker.signal(signal.SIGCONT)
+
+    # By the time it has carried out a later card, it has dealt with the late answer.
+    desk.card(approve_refund(desk, "1001", "5.00"), "executed")
+    assert (sorted(server.refunds()), shop.order["refunded"]) == (["30.00", "5.00"], "35.00")
+    assert desk.replies(inquiry) == [card["reply"]]
