@@ -1,9 +1,11 @@
-"""Times new inquiries, by the API and by mail, with the same input as the peer is given."""
+"""Times the API's pages, and new inquiries by API and by mail with the same input as the peer."""
 
 import statistics
 import time
 import uuid
+from base64 import b64encode
 from email.message import EmailMessage
+from functools import partial
 
 from django.test import Client
 
@@ -11,6 +13,7 @@ from accounts import keys
 from accounts.models import Team, User
 from benchmarks.pages.history import AGENT, SUPERVISOR
 from benchmarks.pages.visits import REPEATS
+from infrastructure.api.lists import PAGE
 from tickets.mail import intake
 from tickets.models import Inquiry, Mailbox
 from tickets.search import index
@@ -22,7 +25,7 @@ def time_all():
     """Last of all, since it adds to the history. Each pass has a sender of its own, for the cap."""
     Mailbox.objects.all().only("pk").delete()  # A kept one has secrets under another run's key.
     Mailbox.objects.create(address=MAILBOX, team=Team.objects.first())
-    results = {}
+    results = _pages()
     for name, prepare in [("API create", _by_api), ("receive one mail", _by_mail)]:
         results[name] = {"compares_with": name, "requests": 1}
         for viewer, email in [("agent", AGENT), ("supervisor", SUPERVISOR)]:
@@ -30,6 +33,24 @@ def time_all():
             results[name][viewer] = _median(prepare(sender, email))
             done = Inquiry.objects.filter(address=sender, runs__status="queued")
             assert index.matching(done, "parcel").count() == REPEATS + 1, name
+    return results
+
+
+def _pages():
+    results = {
+        f"API list, {which} page": {"compares_with": None, "requests": 1}
+        for which in ("first", "last")
+    }
+    for viewer, email in [("agent", AGENT), ("supervisor", SUPERVISOR)]:
+        client, oldest = _client(email), Inquiry.objects.visible_to(User.objects.get(email=email))
+        # What `next` would hold after a walk to the oldest full page.
+        position = oldest.order_by("pk").values_list("pk", flat=True)[PAGE]
+        last = {"cursor": b64encode(f"p={position}".encode()).decode()}
+        for name, query in zip(results, ({}, last), strict=True):
+            get = partial(client.get, "/api/v1/inquiries/", query)
+            page = get().json()
+            assert (len(page["results"]), page["next"] is None) == (PAGE, query is last), name
+            results[name][viewer] = _median(get)
     return results
 
 
@@ -42,9 +63,13 @@ def _median(work):
     return statistics.median(times[1:])
 
 
-def _by_api(sender, email):
+def _client(email):
     key = keys.issue(None, User.objects.get(email=email), can_approve=False)
-    client = Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {key}"})
+    return Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {key}"})
+
+
+def _by_api(sender, email):
+    client = _client(email)
     fields = {"customer_email": sender, "subject": "Parcel", "body": "Late"}
     return lambda: client.post("/api/v1/inquiries/", fields, "application/json")
 

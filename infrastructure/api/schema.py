@@ -43,7 +43,7 @@ class Schema(openapi.AutoSchema):
         query = [view.filters] if view.action == "list" and view.paginator else []
         return [RETRY_AFTER, *query, *([IDEMPOTENCY_KEY] if self.method == "POST" else [])]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """The call's own docstring, and never one that was written for a base class."""
         view: Any = self.view
         return " ".join((getattr(view, view.action).__doc__ or "").split())

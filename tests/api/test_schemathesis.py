@@ -1,0 +1,70 @@
+"""Generated calls, over HTTP, against what the OpenAPI document promises.
+
+For a longer run, give SCHEMATHESIS the options to use in place of the quick ones.
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import threading
+
+import pytest
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from accounts import keys
+from tests.access import rows
+
+QUICK = "--phases fuzzing --max-examples 8 --seed 1"
+# The desk refuses for reasons that no schema can state, and takes 1001 for "1001".
+NOT_PROMISED = "positive_data_acceptance,negative_data_rejection"
+ROWS = {
+    "actions": "to_do",
+    "articles": "public_article",
+    "attachments": "attachment",
+    "customers": "customer",
+    "inquiries": "inquiry",
+    "messages": "reply",
+    "orders": "order",
+    "products": "product",
+    "proposals": "card",
+    "runs": "run",
+    "tickets": "ticket",
+}
+
+
+@pytest.fixture
+def address():
+    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=1)
+    threading.Thread(target=server.run, daemon=True).start()
+    yield f"http://127.0.0.1:{server.effective_port}"
+    server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(server.close)
+
+
+def real_ids(made):
+    """As schemathesis.toml, or nearly every call to one row would end in 404."""
+    paths = {f"{kind}/[{{]id[}}]": f'"path.id" = {made[row].pk}' for kind, row in ROWS.items()}
+    paths["customers/[{]id[}]"] += f', "path.contact" = {made["phone"].pk}'
+    paths["tickets/[{]id[}]"] += f', "path.inquiry" = {made["inquiry"].pk}'
+    paths["tools/[{]name[}]"] = '"path.name" = "find_orders"'
+    return "\n".join(
+        f'[[operations]]\ninclude-path-regex = "/{path}/"\nparameters = {{ {values} }}'
+        for path, values in paths.items()
+    )
+
+
+def test_generated_calls_find_no_server_error_and_no_mismatch(desk, address, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text(real_ids(rows.make(desk)))
+    key = keys.issue(None, desk.admin.user, can_approve=True)
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{address}/api/v1/schema/"]
+    command += ["--header", f"Authorization: Bearer {key}", "--no-shrink"]
+    command += ["--checks", "all", "--exclude-checks", NOT_PROMISED]
+    command += shlex.split(os.environ.get("SCHEMATHESIS", QUICK))
+
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    print(run.stdout, run.stderr)
+    assert run.returncode == 0
+    assert desk.audited("customer.renamed")  # It got past the key, to a real row.
