@@ -2,6 +2,7 @@ from celery import shared_task
 
 from agent.approvals import reminders
 from agent.events import schedules
+from agent.mcp_client import watching
 from agent.proposals import execution, outside, upkeep
 from agent.router import learning
 from agent.runs import runner
@@ -73,3 +74,13 @@ def deliver_webhooks(endpoint_id: int) -> None:
 @shared_task
 def forget_old_webhooks() -> None:
     outbox.forget_old()
+
+
+@shared_task
+def sweep_mcp_servers() -> None:
+    watching.sweep()
+
+
+@shared_task
+def check_mcp_server(server_id: int) -> None:
+    watching.check(server_id)

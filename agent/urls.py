@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("agent.router.urls")),
     path("mcp", McpView.as_view(), name="mcp"),
     path("settings/webhooks/", include("agent.webhooks.urls")),
+    path("settings/mcp/", include("agent.mcp_client.urls")),
     path("memory/", include("agent.memory.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),
     path("inquiries/<int:pk>/link/<int:order_id>/", runs.link_order, name="link_order"),

@@ -244,6 +244,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='McpServer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60, verbose_name='Name')),
+                ('is_command', models.BooleanField(default=False)),
+                ('url', infrastructure.encryption.EncryptedField(blank=True)),
+                ('secret_headers', infrastructure.encryption.EncryptedField(blank=True)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('checked_at', models.DateTimeField(null=True)),
+                ('fault', models.TextField(blank=True)),
+            ],
+            options={
+                'ordering': ['name'],
+                'constraints': [models.UniqueConstraint(fields=('name', 'is_command'), name='mcp_server_name_once')],
+            },
+        ),
+        migrations.CreateModel(
             name='OutsideCall',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -473,6 +490,21 @@ class Migration(migrations.Migration):
             ],
             options={
                 'indexes': [models.Index(fields=['intents', '-id'], name='similar_cases')],
+            },
+        ),
+        migrations.CreateModel(
+            name='McpOffer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('definition', models.TextField()),
+                ('approved', models.TextField(blank=True)),
+                ('tool', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='offer', to='agent.customtool')),
+                ('server', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='offers', to='agent.mcpserver')),
+            ],
+            options={
+                'ordering': ['name'],
+                'constraints': [models.UniqueConstraint(fields=('server', 'name'), name='mcp_offer_once')],
             },
         ),
         migrations.AddIndex(

@@ -1,6 +1,7 @@
 from agent.models.approvals import ApprovalSettings, Escalation
 from agent.models.events import Alert, Schedule
 from agent.models.high_risk import Grant, RiskReview
+from agent.models.mcp import McpOffer, McpServer
 from agent.models.memory import Case, Lesson
 from agent.models.outside import OutsideCall
 from agent.models.proposals import Action, Proposal, Reservation
@@ -25,6 +26,8 @@ __all__ = [
     "Grant",
     "Intent",
     "Lesson",
+    "McpOffer",
+    "McpServer",
     "OutsideCall",
     "Proposal",
     "Provider",

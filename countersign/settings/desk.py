@@ -27,6 +27,8 @@ SMTP = environment.smtp()
 DEFAULT_FROM_EMAIL = environment.text("COUNTERSIGN_FROM_EMAIL", "support@localhost")
 EMAIL_BACKEND = "tickets.mail.outbox.OutboxBackend"
 
+MCP_SERVERS = environment.text("COUNTERSIGN_MCP_SERVERS")
+
 MODEL = environment.text("COUNTERSIGN_MODEL")
 SMALL_MODEL = environment.text("COUNTERSIGN_SMALL_MODEL")
 _model_url = environment.url("OPENAI_BASE_URL", "https", "http")
@@ -144,6 +146,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # The MCP SDK's client logs answers that it cannot parse, and they may hold secrets.
+        **{name: {"level": "CRITICAL"} for name in ("client", "mcp.client", "mcp.shared")},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from accounts.models import Role, Team
-from agent.models import Case, Example, Grant, Intent, Lesson, Rule, Schedule
+from agent.models import Case, Example, Grant, Intent, Lesson, McpServer, Rule, Schedule
 from agent.webhooks import endpoints
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
@@ -71,6 +71,7 @@ def _settings(desk):
     upload = steps.upload(admin, "articles", ContentFile("title,body\nHi,There", "a.csv"), {})
     desk.work()
     webhook = endpoints.add(admin, name="Warehouse", url="", events=[])
+    mcp_server = McpServer.objects.create(name="Warehouse")
     intent = Intent.objects.create(key="trade", name="Trade")
     grant = {"tools": ["bulk_refund"], "ceiling": 9, "currency": "USD", "uses": 1}
     return {
@@ -89,6 +90,8 @@ def _settings(desk):
         ),
         "webhook": webhook,
         "webhook_delivery": webhook.deliveries.create(body="{}", status="delivered"),
+        "mcp_server": mcp_server,
+        "mcp_offer": mcp_server.offers.create(name="stock"),
         "intent": intent,
         "rule": Rule.objects.create(name="Trade", phrases="wholesale", intent=intent),
         "example": Example.objects.create(intent=intent, text="Forty mugs"),
