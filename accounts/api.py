@@ -18,6 +18,7 @@ class KeyedViewSet(viewsets.GenericViewSet[Any]):
     filters: ClassVar[type[Filters]] = Filters
     calling_out: ClassVar[tuple[str, ...]] = ()
     """The actions that may reach another system, which no transaction may span."""
+    http_method_names = ["get", "head", "post", "patch", "delete"]
     lookup_value_regex = "[0-9]{1,18}"
     post: Callable[..., Response]
 

@@ -1,9 +1,8 @@
-const domNode = document.querySelector("main");
+const domNode = document.querySelector("[data-schema]");
 
 SwaggerUIBundle({
   domNode,
   url: domNode.dataset.schema,
-  deepLinking: true,
   defaultModelsExpandDepth: -1,
   validatorUrl: null,
 });
