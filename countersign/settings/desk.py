@@ -209,7 +209,6 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "infrastructure.api.lists.NewestFirst",
     "DEFAULT_SCHEMA_CLASS": "infrastructure.api.schema.Schema",
     "EXCEPTION_HANDLER": "infrastructure.api.errors.handle_exception",
-    "DEFAULT_METADATA_CLASS": None,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Countersign",
