@@ -1,5 +1,6 @@
 """The SDK's streamable HTTP transport, over the outbound guard."""
 
+import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -36,8 +37,13 @@ class _Watched(AsyncTransport):
         self.wire = wire
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        body = json.loads(await request.aread() or "{}")
+        # Not a notification, nor a reply to a ping: their fate says nothing about a call's.
+        is_asking = {"id", "method"} <= body.keys()
+        if is_asking:
+            self.wire.fault = None
         answer = await super().handle_async_request(request)
-        if request.method == "POST":
+        if is_asking:
             self.wire.fault = _fault_in(answer)
         stream = _Counted(answer, self.wire)
         return httpx2.Response(answer.status_code, headers=answer.headers, stream=stream)

@@ -1,4 +1,4 @@
-"""A tool's definition for an admin to judge: all that the model would read, and what has changed."""
+"""A definition for an admin to judge: all that the model would read, and what has changed."""
 
 import json
 import unicodedata
