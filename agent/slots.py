@@ -3,19 +3,19 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import ToolRight, User
 from agent.high_risk import grants
 from agent.loop import planning, summaries
-from agent.models import Action, Intent, Proposal, Run, Step
+from agent.models import Action, CustomTool, Grant, Intent, Proposal, Run, Step
 from agent.models.runs import STALLED_AFTER, WORKING
 from agent.proposals import buttons, cards
 from agent.runs import trace
-from agent.tools import TOOLS, Tier, Tool
+from agent.tools import TOOLS, Tool
 from agent.tools.customers import set_account_status
 from agent.tools.order_changes import bulk_refund
 from infrastructure.pages import Fragment
@@ -97,29 +97,35 @@ def order_panel(actor: User, order: Order, **kwargs: Any) -> list[Fragment]:
 
 @receiver(signals.orders_panel)
 def orders_panel(actor: User, **kwargs: Any) -> list[Fragment]:
-    return _granted_button(actor, bulk_refund, reverse("bulk_button"))
+    return _granted_button(grants.tools_of(actor), bulk_refund, reverse("bulk_button"))
 
 
 @receiver(signals.customer_panel)
 def customer_panel(actor: User, inquiry: Inquiry, **kwargs: Any) -> list[Fragment]:
-    return _granted_button(actor, set_account_status, reverse("customer_button", args=[inquiry.pk]))
+    [(has_grant, has_right)] = _extra_tools_of(actor.pk, timezone.now())
+    granted = grants.tools_of(actor) if has_grant else set()
+    has_own = has_right or any(name not in TOOLS.built_in for name in granted)
+    url = reverse("customer_button", args=[inquiry.pk])
+    own = [Fragment("tools/_button.html", {"inquiry": inquiry})] * has_own
+    return own + _granted_button(granted, set_account_status, url)
 
 
-def _granted_button(actor: User, tool: Tool, url: str) -> list[Fragment]:
+def _granted_button(granted: set[str], tool: Tool, url: str) -> list[Fragment]:
     button = Fragment("cards/_button.html", {"tool": tool, "url": url})
-    return [button] if tool.name in grants.tools_of(actor) else []
+    return [button] if tool.name in granted else []
 
 
 def _progress(run: Run) -> dict[str, Any]:
     steps = list(run.steps.filter(kind__in=[Step.Kind.TOOL, Step.Kind.PLAN]).defer("sent"))
-    doing = TOOLS[steps[-1].name].label if steps and steps[-1].name in TOOLS else ""
+    tool = TOOLS.get(steps[-1].name) if steps else None
+    doing = tool.label if tool else ""
     return {"run": run, "doing": doing, "plan": planning.as_it_stands(steps)}
 
 
 def _findings(run: Run) -> dict[str, Any]:
     everything = _calls_and_summaries(run.pk)
     steps = [s for s in everything if s.kind == Step.Kind.TOOL and s.name != "hand_over"]
-    read = [s for s in steps if s.failed or (s.name in TOOLS and TOOLS[s.name].tier == Tier.READ)]
+    read = [s for s in steps if s.failed or s.answered.get("status") != "STAGED"]
     summary = next((s for s in reversed(everything) if s.kind == Step.Kind.NOTE), None)
     return {
         "run": run,
@@ -127,6 +133,15 @@ def _findings(run: Run) -> dict[str, Any]:
         "found": list(dict.fromkeys(map(trace.describe, read)))[-8:],
         "staged": _never_proposed(run.pk),
     }
+
+
+@prepared
+def _extra_tools_of(person: Argument, now: Argument) -> QuerySet[Any, Any]:
+    """Whether they hold a grant, and whether they may ask for a tool in a row, in one query."""
+    in_rows = CustomTool.objects.filter(is_on=True).values("name")
+    rights = ToolRight.objects.filter(role=OuterRef("role"), can_ask=True, tool__in=in_rows)
+    held = Grant.objects.in_force(now).filter(holder=OuterRef("pk"))
+    return User.objects.filter(pk=person).values_list(Exists(held), Exists(rights))
 
 
 @prepared

@@ -10,6 +10,7 @@ from agent.workflows import views as replies
 
 urlpatterns = [
     path("", include("agent.approvals.urls")),
+    path("", include("agent.custom.urls")),
     path("", include("agent.proposals.urls")),
     path("", include("agent.providers.urls")),
     path("", include("agent.reports.urls")),

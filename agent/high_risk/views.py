@@ -54,13 +54,14 @@ def grants_page(request: StaffRequest) -> HttpResponse:
             grants.issue(request.user, **form.terms())
             messages.success(request, _("Grant issued."))
             return redirect("grants")
+    labels = {name: tool.label for name, tool in TOOLS.items()}
     live = Grant.objects.in_force()
     ended = Grant.objects.exclude(pk__in=live).order_by("-pk")[:SHOWN]
     rows = [
         {
             "grant": grant,
             "left": grants.left_of(grant),
-            "tools": [TOOLS[name].label for name in grant.tools],
+            "tools": [labels.get(name, name) for name in grant.tools],
             "is_live": some is live,
         }
         for some in (live, ended)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -18,9 +19,9 @@ from agent.tools.order_changes import bulk_refund
 from agent.tools.orders import OrderArguments
 from infrastructure import pages
 from infrastructure.forms import refusals_on
-from infrastructure.refusals import Refusal, cause_of
+from infrastructure.refusals import Conflict, Refusal, cause_of
 from tickets.inquiries.access import visible_inquiry
-from tickets.models import Order, Policy
+from tickets.models import Inquiry, Order, Policy
 from tickets.orders import references
 from tickets.orders.state import OrderState
 from tickets.orders.views import visible_order
@@ -29,7 +30,7 @@ from tickets.orders.views import visible_order
 def order_tools() -> dict[str, Tool]:
     return {
         name: tool
-        for name, tool in TOOLS.items()
+        for name, tool in TOOLS.built_in.items()
         if tool.tier == Tier.BUSINESS and issubclass(tool.arguments, OrderArguments)
     }
 
@@ -79,20 +80,26 @@ def _ask(
             actions = edits.previews(
                 request.user, None, [edits.Wanted(tool.name, form.arguments())]
             )
-            # What was shown is what runs: the click counts only for the preview that it came from.
-            shown = pages.stamp_of(repr([action.preview for action in actions]))
-            refusal = cause_of(approval.require_approver, request.user, Proposal(), actions)
-            if tool.tier == Tier.HIGH_RISK:
-                refusal = _("This is high-risk, so it needs a risk review and a second person.")
-            if request.POST.get("shown") == shown:
-                return _confirm(request.user, actions, may_approve=not refusal)
-            totals = approval.given_back(actions)
-            context |= {"actions": actions, "totals": totals, "shown": shown, "refusal": refusal}
+            context |= preview_of(request.user, tool, actions)
+            if request.POST.get("shown") == context["shown"]:
+                return confirm(request.user, actions, None, may_approve=not context["refusal"])
     return render(request, "cards/_ask.html", context)
 
 
-def _confirm(actor: User, actions: list[Action], *, may_approve: bool) -> HttpResponse:
-    proposal = edits.request(actor, actions)
+def preview_of(actor: User, tool: Tool, actions: list[Action]) -> dict[str, Any]:
+    # What was shown is what runs: the click counts only for the preview that it came from.
+    shown = pages.stamp_of(repr([action.preview for action in actions]))
+    refusal = cause_of(approval.require_approver, actor, Proposal(), actions)
+    if tool.tier == Tier.HIGH_RISK:
+        refusal = _("This is high-risk, so it needs a risk review and a second person.")
+    totals = approval.given_back(actions)
+    return {"actions": actions, "totals": totals, "shown": shown, "refusal": refusal}
+
+
+def confirm(
+    actor: User, actions: list[Action], inquiry: Inquiry | None, *, may_approve: bool
+) -> HttpResponse:
+    proposal = _card_on(inquiry, actor, actions) if inquiry else edits.request(actor, actions)
     if not may_approve:
         return pages.notice(_("Sent to the approval queue."))
     try:
@@ -100,3 +107,11 @@ def _confirm(actor: User, actions: list[Action], *, may_approve: bool) -> HttpRe
     except Refusal as refusal:
         return pages.notice(_("Not done yet, and kept as a card. %s") % refusal.cause)
     return pages.notice(_("Confirmed."))
+
+
+@transaction.atomic
+def _card_on(inquiry: Inquiry, actor: User, actions: list[Action]) -> Proposal:
+    inquiry.lock()
+    if inquiry.proposals.pending().exists():
+        raise Conflict("card_waiting", _("There is already a newer card for this."))
+    return edits.request(actor, actions, inquiry=inquiry)

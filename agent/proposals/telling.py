@@ -24,5 +24,5 @@ def tell(people: Iterable[User], card: Proposal, sentence: StrOrPromise, topic: 
 
 def _in_brief(card: Proposal) -> str:
     actions = card.live_actions()
-    labels = dict.fromkeys(str(TOOLS[action.tool].label) for action in actions)
+    labels = map(str, TOOLS.labels([action.tool for action in actions]).values())
     return " · ".join([*labels, *map(str, approval.given_back(actions))]) or _("Reply")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import Count, OuterRef, Subquery, Sum
 from django.utils.translation import gettext as _
@@ -19,10 +20,16 @@ def by_approver(selection: Selection) -> Report:
     approver = Subquery(
         Action.objects.filter(key=OuterRef("key")).order_by().values("proposal__decided_by")
     )
-    sums = refunds.made(selection).values_list("in_currency", approver)
-    found = list(sums.annotate(n=Count("*"), total=Sum("amount")).order_by("in_currency", "-total"))
-    people = User.objects.in_bulk({row[1] for row in found})
-    rows = [(people.get(pk), code, n, rounded(total, code)) for code, pk, n, total in found]
+    found: dict[tuple[str, int], list[Any]] = defaultdict(lambda: [0, ZERO])
+    for made in (refunds.made(selection), refunds.made_by_tools(selection)):
+        sums = made.values_list("in_currency", approver).annotate(Count("pk"), Sum("money"))
+        for code, pk, count, total in sums:
+            found[code, pk] = [found[code, pk][0] + count, found[code, pk][1] + total]
+    people = User.objects.in_bulk({pk for _code, pk in found})
+    rows = [
+        (people.get(pk), code, n, rounded(total, code)) for (code, pk), (n, total) in found.items()
+    ]
+    rows.sort(key=lambda row: (row[1], -row[3]))
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for _person, currency, _count, total in rows:
         totals[currency] += total
@@ -50,7 +57,7 @@ def by_state(selection: Selection) -> Report:
         for currency, state, total in rows.values_list("in_currency", "state").annotate(
             Sum("money")
         ):
-            totals[currency][state] = total
+            totals[currency][state] = totals[currency].get(state, ZERO) + total
     rare = {State.IN_FLIGHT, State.UNKNOWN}
     has_rare = any(rare.intersection(sums) for sums in totals.values())
     states = [state for state in State if has_rare or state not in rare]

@@ -1,4 +1,4 @@
-"""Every way in which money goes back, or is meant to, as three querysets of one shape."""
+"""Every way in which money goes back, or is meant to, as querysets of one shape."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ class State(models.TextChoices):
 
 
 def everything(selection: Selection) -> list[QuerySet[Any]]:
-    return [made(selection), _not_made(selection), _in_shop(selection)]
+    return [made(selection), made_by_tools(selection), _not_made(selection), _in_shop(selection)]
 
 
 def made(selection: Selection) -> QuerySet[Any]:
@@ -48,6 +48,25 @@ def made(selection: Selection) -> QuerySet[Any]:
     )
 
 
+def made_by_tools(selection: Selection) -> QuerySet[Any]:
+    """A custom tool's money belongs to no order, so its action is its only record."""
+    done = _actions(selection).filter(
+        selection.period.holds("proposal__decided_at"), status=Action.Status.DONE, order=None
+    )
+    return (
+        done.order_by()
+        .annotate(
+            at=F("proposal__decided_at"),
+            order_pk=F("order"),
+            action_key=F("key"),
+            state=Value(State.REFUNDED.value),
+            money=Round(_shown("amount"), DECIMALS),
+            in_currency=F("currency"),
+        )
+        .filter(money__gt=ZERO)
+    )
+
+
 def _not_made(selection: Selection) -> QuerySet[Any]:
     """What is still open is carried into each later period. A failure stays in its own."""
     awaited = Return.objects.filter(status=Return.Status.AWAITED).values("key")
@@ -59,7 +78,7 @@ def _not_made(selection: Selection) -> QuerySet[Any]:
     actions = _actions(selection).filter(
         (~is_done & ~has_ended) | (has_ended & was_approved) | Q(key__in=awaited), is_dropped=False
     )
-    refund = _shown("after__refunded") - _shown("before__refunded")
+    refund = Coalesce(_shown("after__refunded") - _shown("before__refunded"), _shown("amount"))
     return (
         actions.order_by()
         .annotate(
@@ -75,7 +94,9 @@ def _not_made(selection: Selection) -> QuerySet[Any]:
                 default=Value(State.TO_DO.value),
             ),
             money=Round(Case(When(is_done, _shown("due_back")), default=refund), DECIMALS),
-            in_currency=KT("preview__before__currency"),
+            in_currency=Coalesce(
+                KT("preview__before__currency"), "currency", output_field=models.TextField()
+            ),
         )
         .filter(money__gt=ZERO, at__lt=selection.period.end)
     )

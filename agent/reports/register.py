@@ -31,24 +31,23 @@ TONES = {
 @dataclass(frozen=True)
 class Entry:
     at: datetime
-    order: Order
+    order: Order | None
+    """None for a custom tool's money."""
     state: State
     amount: Decimal
     currency: str
     action: Action | None
     """None if the desk had no part in it."""
+    how: str
 
     @property
     def tone(self) -> str:
         return TONES.get(self.state, "")
 
-    @property
-    def how(self) -> str:
-        return str(TOOLS[self.action.tool].label) if self.action else ""
-
     def cells(self) -> list[object]:
         money = [self.amount, self.currency, self.state.label]
-        cells = [self.at, self.order.number, self.order.source_id, *money, self.how]
+        order = [self.order.number, self.order.source_id] if self.order else ["", ""]
+        cells = [self.at, *order, *money, self.how]
         if not (self.action and (card := self.action.proposal)):
             return [*cells, *[""] * 5]
         reason = self.action.arguments.get("reason", "")
@@ -65,8 +64,18 @@ def entries(some_rows: Iterable[Any]) -> list[Entry]:
     orders = Order.objects.only("number", "source").in_bulk({row[1] for row in found})
     with_cards = Action.objects.defer("preview").select_related("proposal__decided_by")
     actions = with_cards.in_bulk({row[2] for row in found}, field_name="key")
+    labels = TOOLS.labels({action.tool for action in actions.values()})
+    how = {key: str(labels[action.tool]) for key, action in actions.items()}
     return [
-        Entry(at, orders[pk], State(state), rounded(money, currency), currency, actions.get(key))
+        Entry(
+            at,
+            orders.get(pk),
+            State(state),
+            rounded(money, currency),
+            currency,
+            actions.get(key),
+            how.get(key, ""),
+        )
         for at, pk, key, state, money, currency in found
     ]
 

@@ -1,5 +1,6 @@
 """Reading orders and products."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -39,6 +40,11 @@ class FindOrders(Arguments):
     query: str | None = Field(default=None, max_length=200, description="Part of an item's name")
     status: Order.Status | None = None
     older_than_days: int | None = Field(default=None, ge=0, le=36500)
+
+    @property
+    def orders_named(self) -> list[str]:
+        """A shop can be asked for an email address or a number, but not for an item's name."""
+        return [self.query] if self.query and re.search(r"[@\d]", self.query) else []
 
 
 @tool(tier=Tier.READ, label=_("Find orders"))

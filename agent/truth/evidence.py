@@ -8,7 +8,7 @@ from decimal import Decimal
 from agent.models import Action
 from agent.truth.claims import ARRIVAL, DELIVERED, SHIPPED
 from agent.truth.record import Record
-from tickets.changes import Effect
+from tickets.changes import Change, Effect
 from tickets.models import Customer, Order, Payment
 from tickets.models.orders import order_key
 from tickets.orders.changes import Exchange, OrderChange, ReturnRequest
@@ -40,6 +40,9 @@ def of_actions(actions: Sequence[Action]) -> Iterator[Evidence]:
     for change in changes:
         if isinstance(change, OrderChange):
             yield from _of_change(change, totals)
+        elif money := change.money:
+            sums = frozenset({money.amount, _in_all(changes, money.currency)})
+            yield from (Evidence(kind, "", sums, money.currency) for kind in change.effects)
         else:
             yield from map(Evidence, change.effects)
 
@@ -78,6 +81,11 @@ def of_the_past(record: Record) -> Iterator[Evidence]:
 def due(change: OrderChange) -> Decimal:
     """What goes back to the customer, now or once their parcel is here."""
     return max(change.due_back, Decimal(0)) if isinstance(change, ReturnRequest) else change.refund
+
+
+def _in_all(changes: list[Change], currency: str) -> Decimal:
+    sums = (change.money for change in changes if Effect.REFUND in change.effects)
+    return sum((each.amount for each in sums if each and each.currency == currency), Decimal(0))
 
 
 def _days(*moments: datetime | None) -> frozenset[date]:

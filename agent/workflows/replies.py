@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import Ability, Desk, User
+from agent.custom.changes import CustomCall
 from agent.models import Action, ReplyTemplate
 from infrastructure.refusals import Refusal
 from tickets.models import Inquiry, Ticket
@@ -78,6 +79,8 @@ def _parts(action: Action, language: str) -> list[Part]:
     change = action.change
     if isinstance(change, NewTicket) and change.kind == Ticket.Kind.COMPLAINT:
         return [Part("complaint")]
+    if isinstance(change, CustomCall):
+        return []  # Carried over from an earlier run. Its sentence was written for staff.
     if not isinstance(change, changes.OrderChange):
         return [Part(action.tool)]
     keys, amount = [action.tool], change.refund

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from accounts.models import Role, Team
-from agent.models import Case, Example, Grant, Intent, Lesson, McpServer, Rule, Schedule
+from agent.models import Case, CustomTool, Example, Grant, Intent, Lesson, McpServer, Rule, Schedule
 from agent.webhooks import endpoints
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
@@ -92,6 +92,13 @@ def _settings(desk):
         "webhook_delivery": webhook.deliveries.create(body="{}", status="delivered"),
         "mcp_server": mcp_server,
         "mcp_offer": mcp_server.offers.create(name="stock"),
+        "custom_tool": CustomTool.objects.create(
+            name="points",
+            label="Look up points",
+            kind="script",
+            target={"script": "points", "seconds": 1},
+            is_on=True,
+        ),
         "intent": intent,
         "rule": Rule.objects.create(name="Trade", phrases="wholesale", intent=intent),
         "example": Example.objects.create(intent=intent, text="Forty mugs"),
