@@ -1,6 +1,7 @@
 """The desk as the SDK's server, over either transport. The SDK is slow to import."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import Any
@@ -20,6 +21,8 @@ from agent.scope import Scope
 from agent.tools import Tier, Tool
 from infrastructure.refusals import Refusal
 
+logger = logging.getLogger(__name__)
+
 
 def build(scope: Callable[[], Scope]) -> Server[Any]:
     """`scope` is asked at each request, and may refuse."""
@@ -36,8 +39,10 @@ def build(scope: Callable[[], Scope]) -> Server[Any]:
         try:
             return _result(calls.answer(scope(), params.name, params.arguments or {}))
         except Refusal as refusal:
-            error = {"code": refusal.code, "cause": refusal.cause, "try": refusal.hint}
-            return _result({"status": "ERROR"} | error, is_error=True)
+            return _error(refusal)
+        except Exception:
+            logger.exception("An outside assistant's call failed")
+            return _error(Refusal("tool_failed", "The tool broke. The desk's log says why."))
 
     return Server(
         "countersign",
@@ -82,6 +87,11 @@ def _described(tool: Tool) -> types.Tool:
         input_schema=tool.schema["parameters"],
         annotations=types.ToolAnnotations(read_only_hint=is_read, destructive_hint=False),
     )
+
+
+def _error(refusal: Refusal) -> types.CallToolResult:
+    error = {"status": "ERROR", "code": refusal.code, "cause": refusal.cause, "try": refusal.hint}
+    return _result(error, is_error=True)
 
 
 def _result(result: dict[str, Any], *, is_error: bool = False) -> types.CallToolResult:

@@ -10,7 +10,7 @@ from mcp import Client
 
 from accounts import throttling
 from accounts.models import ApiKey
-from agent.mcp_server import server
+from agent.mcp_server import calls, server
 from agent.models import Proposal
 from agent.tools import TOOLS
 from tests.high_risk.test_grants import grant_to
@@ -184,3 +184,13 @@ def test_a_revoked_key_stops_a_command_that_is_running(desk, monkeypatch):
     call_command("mcp")
 
     assert [answer.structured_content.get("code") for answer in answers] == [None, "invalid_key"]
+
+
+def test_a_fault_goes_to_the_log_and_not_to_the_assistant(desk, monkeypatch, caplog):
+    monkeypatch.setattr(calls, "answer", lambda *arguments: 1 / 0)
+
+    answer = OutsideAssistant(desk.agent).call("find_tickets")
+
+    assert answer["code"] == "tool_failed"
+    assert "ZeroDivisionError" in caplog.text
+    assert "zero" not in str(answer).lower()
