@@ -3,8 +3,9 @@
 import json
 from threading import Barrier
 
+from agent.webhooks import attempts
 from tests.support.receiver import answer, other_receiver, receiver  # noqa: F401
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import eventually
 
 
 def add_endpoint(admin, name, url):
@@ -35,7 +36,8 @@ def test_an_admin_adds_endpoints_and_a_slow_one_holds_up_no_other(
     admin.press("Send a test event")
     admin.sees("The test event was delivered.")
 
-    both_in_flight = Barrier(2, timeout=PATIENCE)
+    # It breaks before the desk would give up on either, so taking turns cannot meet it.
+    both_in_flight = Barrier(2, timeout=attempts.SECONDS - 1)
     slow.will(lambda handler: (both_in_flight.wait(), slow.hang(handler)))
     receiver.will(lambda handler: (both_in_flight.wait(), answer(410)(handler)))
     visit(address).send_sample("A broken kettle")
