@@ -14,6 +14,7 @@ from agent.proposals import decisions, edits, execution
 from agent.proposals.drafts import MOST_ACTIONS
 from infrastructure.api.bodies import IdField, parsed
 from infrastructure.api.lists import Filters, since
+from infrastructure.api.schema import example
 from infrastructure.refusals import Refusal
 from tickets.models import Message
 
@@ -105,6 +106,7 @@ class ProposalViewSet(ListedViewSet):
     serializer_class = ProposalSerializer
     filters = ProposalFilters
 
+    @example({"tool": "create_ticket", "arguments": {"title": "Lid", "description": "It cracks."}})
     @extend_schema(request=RequestSerializer, responses={201: ProposalSerializer})
     def create(self, request: Request) -> Response:
         """Ask for one call of a tool that changes something. It waits on a card."""

@@ -1,6 +1,6 @@
 from typing import Any
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -45,11 +45,7 @@ class ToolViewSet(KeyedViewSet):
         results = [shown(ToolSerializer, tool) for tool in tools]
         return Response({"next": None, "previous": None, "results": results})
 
-    @extend_schema(
-        request=ToolCallSerializer,
-        responses=ToolResultSerializer,
-        parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH)],
-    )
+    @extend_schema(request=ToolCallSerializer, responses=ToolResultSerializer)
     @action(detail=True, methods=["post"])
     def call(self, request: Request, name: str) -> Response:
         """Call a read tool. Any other is asked for with `POST proposals/`."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import translation
 from drf_spectacular import generators, openapi
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 
 from infrastructure.api.bodies import Strict
 from infrastructure.api.errors import ErrorSerializer
@@ -48,6 +48,12 @@ class Schema(openapi.AutoSchema):
         view: Any = self.view
         return " ".join((getattr(view, view.action).__doc__ or "").split())
 
+    def _resolve_path_parameters(self, variables: Any) -> Any:
+        """A URL's pattern would make each a string."""
+        resolve: Any = super()._resolve_path_parameters
+        number = {"schema": {"type": "integer", "minimum": 1}}
+        return [each if each["name"] == "name" else each | number for each in resolve(variables)]
+
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         errors = ALWAYS if self.method == "GET" else ALWAYS | ON_WRITING
         respond: Any = self._get_response_for_code
@@ -87,3 +93,8 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
         | {"nullable": True}
         | ({"enum": [*schema["enum"], None]} if "enum" in schema else {})
     )
+
+
+def example(body: dict[str, Any]) -> Any:
+    """Decorates a call whose body must fit together in ways that a schema cannot say."""
+    return extend_schema(examples=[OpenApiExample("Example", body, request_only=True)])

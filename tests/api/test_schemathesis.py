@@ -15,8 +15,9 @@ from waitress.server import create_server
 
 from accounts import keys
 from tests.access import rows
+from tickets.models import Order
 
-QUICK = "--phases fuzzing --max-examples 8 --seed 1"
+QUICK = "--phases examples,fuzzing --max-examples 6 --seed 1"
 # The desk refuses for reasons that no schema can state, and takes 1001 for "1001".
 NOT_PROMISED = "positive_data_acceptance,negative_data_rejection"
 ROWS = {
@@ -68,3 +69,4 @@ def test_generated_calls_find_no_server_error_and_no_mismatch(desk, address, tmp
     print(run.stdout, run.stderr)
     assert run.returncode == 0
     assert desk.audited("customer.renamed")  # It got past the key, to a real row.
+    assert Order.objects.filter(number="1001").exists()  # And the document's example works.

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -114,11 +114,7 @@ class CustomerViewSet(ListedViewSet):
         contacts.add(self.actor, customer, **parsed(ContactSerializer, request))
         return _answer(customer, HTTPStatus.CREATED)
 
-    @extend_schema(
-        request=None,
-        responses={204: None},
-        parameters=[OpenApiParameter("contact", int, OpenApiParameter.PATH)],
-    )
+    @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"], url_path="contacts/(?P<contact>[0-9]{1,18})/remove")
     def contact(self, request: Request, pk: str, contact: str) -> Response:
         """An address that has orders or inquiries takes them to a new customer."""

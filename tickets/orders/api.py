@@ -13,6 +13,7 @@ from accounts.api import ListedViewSet
 from accounts.models import Resource
 from infrastructure.api.bodies import IdField, MomentField, parsed, shown
 from infrastructure.api.lists import Filters, since
+from infrastructure.api.schema import example
 from infrastructure.priced import Place, PricedSerializer, amount
 from tickets.models import Order, OrderLine, OrderSource, Shipment
 from tickets.models.orders import order_key
@@ -21,6 +22,15 @@ from tickets.orders import bulk_api, facts
 MOST_LINES = 2000
 AMOUNTS = ("total", "discount", "tax", "shipping", "paid", "refunded")
 LINE_AMOUNTS = ("unit_price", "total")
+EXAMPLE = {
+    "number": "1001",
+    "customer_email": "ada@example.com",
+    "status": "delivered",
+    "currency": "USD",
+    "total": "49.00",
+    "lines": [{"sku": "KET", "name": "Kettle", "quantity": 1, "unit_price": "49.00"}],
+    "shipments": [{"carrier": "DHL", "tracking_number": "JD0146"}],
+}
 
 
 @extend_schema_field(
@@ -144,6 +154,7 @@ class OrderViewSet(ListedViewSet):
     serializer_class = OrderSerializer
     filters = OrderFilters
 
+    @example(EXAMPLE)
     @extend_schema(responses={200: OrderSerializer, 201: OrderSerializer})
     def create(self, request: Request) -> Response:
         """A known number is updated, which never undoes what was done here."""
@@ -151,6 +162,7 @@ class OrderViewSet(ListedViewSet):
         status = HTTPStatus.CREATED if is_new else HTTPStatus.OK
         return Response(shown(OrderSerializer, order), status=status)
 
+    @example({"orders": [EXAMPLE]})
     @extend_schema(request=ManyOrdersSerializer, responses=bulk_api.OrderResultsSerializer)
     @action(detail=False, methods=["post"])
     def bulk(self, request: Request) -> Response:

@@ -10,11 +10,18 @@ from accounts.api import ListedViewSet
 from accounts.models import Resource
 from infrastructure.api.bodies import parsed, shown
 from infrastructure.api.lists import Filters
+from infrastructure.api.schema import example
 from infrastructure.priced import Place, PricedSerializer, amount
 from tickets.models import Product, Variant
 from tickets.orders import catalogue
 
 MOST_VARIANTS = 500
+EXAMPLE = {
+    "code": "kettle",
+    "name": "Kettle",
+    "currency": "USD",
+    "variants": [{"sku": "KET", "price": "49.00", "options": {"colour": "blue"}, "stock": 3}],
+}
 
 
 class VariantSerializer(serializers.ModelSerializer[Variant]):
@@ -62,6 +69,7 @@ class ProductViewSet(ListedViewSet):
     serializer_class = ProductSerializer
     filters = ProductFilters
 
+    @example(EXAMPLE)
     @extend_schema(responses={200: ProductSerializer, 201: ProductSerializer})
     def create(self, request: Request) -> Response:
         """A known code is updated, and keeps only the variants that are sent."""

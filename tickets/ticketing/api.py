@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -92,11 +92,7 @@ class TicketHousekeeping(ListedViewSet):
         linking.link(self.actor, self.get_object(), parsed(LinksSerializer, request)["inquiries"])
         return Response(status=HTTPStatus.NO_CONTENT)
 
-    @extend_schema(
-        request=None,
-        responses={204: None},
-        parameters=[OpenApiParameter("inquiry", int, OpenApiParameter.PATH)],
-    )
+    @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"], url_path="inquiries/(?P<inquiry>[0-9]{1,18})/remove")
     def unlink(self, request: Request, pk: str, inquiry: str) -> Response:
         linking.unlink(self.actor, self.get_object(), visible_inquiry(self.actor, int(inquiry)))
