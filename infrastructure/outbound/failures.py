@@ -6,7 +6,7 @@ from infrastructure.refusals import Refusal
 
 
 class Failed(Refusal):
-    status = HTTPStatus.BAD_GATEWAY
+    status = HTTPStatus.FAILED_DEPENDENCY  # Not 502, which would be logged as the desk's fault.
 
 
 class NotSent(Failed):

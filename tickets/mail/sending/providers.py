@@ -1,7 +1,6 @@
 """Sending through a provider's API, by django-anymail."""
 
 from http import HTTPStatus
-from typing import Any
 
 from anymail.exceptions import AnymailAPIError, AnymailError
 from django.core.mail import EmailMessage, get_connection
@@ -30,8 +29,8 @@ class Provider:
         if not mailbox.api_key:
             raise NotSent(_("The mailbox has no API key."), is_final=True)
         path = f"anymail.backends.{mailbox.sends_by}.EmailBackend"
-        self.backend: Any = get_connection(path, fail_silently=False, **options)
-        self.backend.create_session = lambda: Session(timeout)
+        self.backend = get_connection(path, fail_silently=False, **options)
+        self.backend.create_session = lambda: Session(timeout)  # type: ignore[attr-defined]
 
     def prepare(self, letter: EmailMessage) -> None:
         self.letter, headers = letter, letter.extra_headers
