@@ -44,7 +44,7 @@ def open_schema(row: CustomTool) -> dict[str, Any]:
     properties = {k: v for k, v in row.schema.get("properties", {}).items() if k != bound}
     wanted = [*row.schema.get("required", []), row.amount_argument, row.currency]
     required = [name for name in dict.fromkeys(wanted) if name in properties]
-    return row.schema | {"type": "object", "properties": properties, "required": required}
+    return {**row.schema, "type": "object", "properties": properties, "required": required}
 
 
 def read(row: CustomTool, text: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def save(actor: User, row: CustomTool) -> None:
     try:
         with transaction.atomic():
             row.save()
-            terms = {"tier": row.tier, "scope": row.scope, "is_on": row.is_on}
+            terms: dict[str, Any] = {"tier": row.tier, "scope": row.scope, "is_on": row.is_on}
             audit.record(actor, "custom_tool.saved", row, tool=row.name, **terms)
     except IntegrityError:
         raise Conflict("name_taken", _("There is already a tool with this name.")) from None

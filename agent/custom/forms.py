@@ -23,8 +23,8 @@ class SecretHeadersField(forms.CharField):
 
     def __init__(self, **options: Any) -> None:
         widget = self.Blank({"rows": 2, "autocomplete": "off", "spellcheck": "false"})
-        defaults = {"label": _("Secret headers"), "required": False, "max_length": 10_000}
-        super().__init__(**defaults | {"widget": widget} | options)
+        options = {"label": _("Secret headers"), "required": False, "widget": widget, **options}
+        super().__init__(max_length=10_000, **options)
 
     def validate(self, value: str) -> None:
         super().validate(value)
@@ -62,7 +62,7 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{"label_suffix": ""} | kwargs)
+        super().__init__(*args, **kwargs)
         if self.instance.pk and "name" in self.fields:
             self.fields["name"].disabled = True  # Cards, rights and the audit log hold it.
 

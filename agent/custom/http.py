@@ -40,7 +40,7 @@ def run(row: CustomTool, arguments: dict[str, Any], key: UUID | None) -> Any:
 
 
 def address(row: CustomTool, arguments: Mapping[str, Any]) -> str:
-    url = urlsplit(row.target["url"])
+    url = urlsplit(str(row.target["url"]))
     path = PLACEHOLDER.sub(lambda found: _segment(found[1], arguments), url.path)
     query = PLACEHOLDER.sub(lambda found: quote(_text(found[1], arguments), safe=""), url.query)
     rest = {} if row.target["method"] in WITH_A_BODY else _rest(row, arguments)

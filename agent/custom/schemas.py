@@ -30,14 +30,16 @@ def usable(schema: Any, *, drop_slow_patterns: bool = False) -> dict[str, Any]:
 
     `drop_slow_patterns` is for a schema that the admin cannot edit, and whose server checks it too.
     """
-    from jsonschema import Draft202012Validator, exceptions  # Slow to import.
+    from jsonschema import Draft202012Validator, FormatChecker, exceptions  # Slow to import.
 
     if not isinstance(schema, dict) or schema.get("type") != "object":
         raise _invalid(_('The schema must be a JSON object with "type": "object".'))
-    flat = {"properties": {}} | _Flattening(schema, drop_slow_patterns).of(schema, 0)
+    flat: dict[str, Any] = {"properties": {}} | _Flattening(schema, drop_slow_patterns).of(
+        schema, 0
+    )
     try:
         text = json.dumps(flat, allow_nan=False, ensure_ascii=False).encode()
-        Draft202012Validator.check_schema(flat, format_checker=None)
+        Draft202012Validator.check_schema(flat, format_checker=FormatChecker([]))
     except (ValueError, RecursionError):
         raise _invalid(_("The schema holds a value that cannot be stored.")) from None
     except exceptions.SchemaError as error:

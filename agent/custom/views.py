@@ -76,6 +76,8 @@ def try_tool(request: StaffRequest, pk: int) -> HttpResponse:
                 context["answer"] = json.dumps(answer, indent=2, ensure_ascii=False)
             except Unknown as doubt:
                 context["doubt"] = doubt.cause
+            # Unticked, so that a stray second click does not make the change twice.
+            form.data = request.POST.dict() | {"call-is_meant": ""}
     return render(request, "tools/_test.html", context)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from agent.custom.asking import ArgumentsForm
+from agent.custom.asking import ArgumentsForm as ArgumentsForm
 from agent.tools import wording
 from agent.tools.declaration import Tool
 from infrastructure.money import Money

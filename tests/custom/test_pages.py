@@ -34,7 +34,8 @@ def test_a_secret_is_encrypted_kept_and_never_follows_a_tool_to_another_host(des
     row = tools.add()
     url = f"/settings/tools/{row.pk}/"
     with connection.cursor() as cursor:
-        stored = cursor.execute("SELECT * FROM agent_customtool").fetchall()
+        cursor.execute("SELECT * FROM agent_customtool")
+        stored = cursor.fetchall()
     assert "t0ken" not in f"{stored}{desk.admin.sees(url)}"
 
     moved = tools.post(url, secrets="", url="https://other.example/{email}")
@@ -92,7 +93,9 @@ def test_a_test_of_a_write_must_be_meant_and_is_audited(desk, tools, backend):
 
     assert "really happens" in desk.admin.clicks(url, data).text
     assert backend.requests == []
-    assert "CR-1" in desk.admin.clicks(url, data | {"call-is_meant": "on"}).text
+    answer = desk.admin.clicks(url, data | {"call-is_meant": "on"}).text
+    assert "CR-1" in answer
+    assert "checked" not in answer
     assert [facts["amount"] for facts in desk.audited("custom_tool.tested")] == ["3.00"]
 
 

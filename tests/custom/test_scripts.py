@@ -76,7 +76,8 @@ def test_the_example_in_the_docs_works_as_it_is_written(desk, settings, tmp_path
     chat = desk.receive("My parcel was late.", route="none")
 
     url = f"/inquiries/{chat.pk}/tools/store_credit/"
-    data = {"call-a0": "12.50", "call-a1": "Late"}
+    typed = {"Amount": "12.50", "Reason": "Late"}
+    data = {f.html_name: typed[f.label] for f in desk.supervisor.browser.get(url).context["form"]}
     desk.supervisor.clicks(
         url, data | {"shown": desk.supervisor.clicks(url, data).context["shown"]}
     )
