@@ -13,6 +13,7 @@ from accounts.models import Ability, User
 from infrastructure.refusals import Refusal
 from tickets.connections.forms import ConnectionForm
 from tickets.connections.reaching import reach
+from tickets.connections.refresh import Unreachable
 from tickets.models import Connection, OrderSource
 
 
@@ -57,8 +58,11 @@ def remove(actor: User, connection: Connection) -> None:
 
 
 def _operations(connection: Connection) -> list[str]:
-    with reach(connection) as shop:
-        return sorted(operation.value for operation in shop.test())
+    try:
+        with reach(connection) as shop:
+            return sorted(operation.value for operation in shop.test())
+    except Refusal as refusal:
+        raise Unreachable(refusal.code, refusal.cause) from None
 
 
 def _free_key(connection: Connection) -> str:
