@@ -1,8 +1,9 @@
 """The OpenAPI document, with what every call shares."""
 
+from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from django.utils import translation
 from drf_spectacular import generators, openapi
@@ -10,6 +11,8 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiRespo
 
 from infrastructure.api.bodies import Strict
 from infrastructure.api.errors import ErrorSerializer
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 ALWAYS = {
     400: "The input is invalid, or the desk refuses it.",
@@ -24,8 +27,7 @@ ON_WRITING = {
     409: "It has changed meanwhile, or the Idempotency-Key belongs to another call.",
     413: "The body is too large.",
     415: "The body is not `application/json`.",
-    424: "Another system that this needs could not be reached.",
-    502: "A system that a tool calls gave no usable answer.",
+    424: "Another system that this needs gave no usable answer.",
 }
 RETRY_AFTER = OpenApiParameter(
     "Retry-After", int, OpenApiParameter.HEADER, True, response=[HTTPStatus.TOO_MANY_REQUESTS.value]
@@ -95,6 +97,6 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def example(body: dict[str, Any]) -> Any:
+def example(body: dict[str, Any]) -> Callable[[View], View]:
     """Decorates a call whose body must fit together in ways that a schema cannot say."""
     return extend_schema(examples=[OpenApiExample("Example", body, request_only=True)])
