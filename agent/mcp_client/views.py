@@ -45,6 +45,8 @@ def edit(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         with refusals_on(form):
             editing.save(request.user, form.server())
             return HttpResponseClientRedirect(server.get_absolute_url())
+    if form.errors and request.POST.get("secret_headers"):
+        form.add_error("secret_headers", _("Secrets are never shown, so please enter these again."))
     return pages.dialog(request, form, title=_("MCP server"), button=_("Save"))
 
 

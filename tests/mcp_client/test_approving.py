@@ -120,6 +120,15 @@ def test_secrets_are_neither_shown_nor_stored_in_clear(desk, by_http):
     assert by_http.url not in seen
 
 
+def test_a_failed_save_keeps_the_address_and_asks_for_the_headers_again(desk, by_http):
+    form = {"name": "Warehouse", "url": by_http.url, "secret_headers": f"X-Key: {SECRET}"}
+
+    page = desk.admin.clicks(reverse("mcp_client:edit"), form).text
+
+    assert all(words in page for words in ("already a server", by_http.url, "enter these again"))
+    assert SECRET not in page
+
+
 def test_a_new_address_keeps_neither_approvals_nor_headers(desk, by_http):
     by_http.approve("stock", READ)
     edit = reverse("mcp_client:edit", args=[by_http.row.pk])
