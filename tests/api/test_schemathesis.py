@@ -20,9 +20,9 @@ from tickets.models import Order
 QUICK = "--phases examples,fuzzing --max-examples 6 --seed 1"
 # The desk refuses for reasons that no schema can state, and takes 1001 for "1001".
 NOT_PROMISED = "positive_data_acceptance,negative_data_rejection"
+# No article is named: those can be deleted, so it has to use the ones that it lists and makes.
 ROWS = {
     "actions": "to_do",
-    "articles": "public_article",
     "attachments": "attachment",
     "customers": "customer",
     "inquiries": "inquiry",
