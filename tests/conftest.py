@@ -1,10 +1,16 @@
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
+from django.db.models.signals import post_migrate
 
 from agent.providers import transport
 from infrastructure import doorbell, leases
 from tests.support.desk import Desk
 from tests.support.model import ScriptedModel
+
+# The desk uses neither, and Django would make them again after every test.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+post_migrate.disconnect(create_contenttypes)
 
 
 @pytest.fixture

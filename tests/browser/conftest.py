@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
-from tests.support.real_processes import command, server  # noqa: F401
+from tests.support.real_processes import command, migrated, server  # noqa: F401
 from tests.support.waiting import PATIENCE
 
 OFFLINE = [

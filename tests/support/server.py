@@ -11,9 +11,9 @@ from tests.support.rest import Rest
 
 
 @contextmanager
-def new_server(folder, stack_class):
-    """Not yet started, so that it can be set up first."""
-    with closing(stack_class(folder)) as stack, Command(folder, **stack.variables) as command:
+def new_server(folder, stack_class, like=None):
+    """Not yet started, so that it can be set up first. It copies the database of a stack `like`."""
+    with closing(stack_class(folder, like)) as stack, Command(folder, **stack.variables) as command:
         yield Server(command, stack)
 
 

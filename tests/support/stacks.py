@@ -20,9 +20,12 @@ class SQLite:
     name = "SQLite"
     has_own_worker = False
 
-    def __init__(self, folder):
+    def __init__(self, folder, like=None):
         self.variables = {}
         self._file = folder / "data" / "desk.sqlite3"
+        if like:
+            self._file.parent.mkdir(mode=0o700)
+            like.query(f"VACUUM INTO '{self._file}'")
 
     def query(self, sql):
         with closing(sqlite3.connect(self._file, timeout=30)) as connection:
@@ -41,10 +44,11 @@ class PostgreSQL:
     name = "PostgreSQL and Redis"
     has_own_worker = True
 
-    def __init__(self, folder):
+    def __init__(self, folder, like=None):
         self._server, self._redis = os.environ["TEST_DATABASE_URL"], os.environ["TEST_REDIS_URL"]
         self._database = f"countersign_{uuid.uuid4().hex}"
-        self._administer(f"CREATE DATABASE {self._database}")
+        template = like._database if like else "DEFAULT"
+        self._administer(f"CREATE DATABASE {self._database} TEMPLATE {template}")
         url = urlsplit(self._server)._replace(path=f"/{self._database}").geturl()
         self.variables = {"DATABASE_URL": url, "REDIS_URL": self._redis}
 

@@ -5,7 +5,7 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from tests.support.processes import free_port
-from tests.support.real_processes import command, server  # noqa: F401
+from tests.support.real_processes import command, migrated, server  # noqa: F401
 
 
 @pytest.fixture

@@ -82,6 +82,7 @@ def test_a_port_that_is_taken_is_reported(command, name):
         assert_fails_with(command.run(name, "--port", other.getsockname()[1]), "Cannot listen")
 
 
+@pytest.mark.unmigrated
 def test_a_new_desk_has_no_accounts_and_no_demo_and_says_how_to_make_an_admin(server):
     server.start()
 
@@ -119,6 +120,7 @@ def test_the_demo_can_be_reset_to_its_sample(command):
     assert "intact" in demo.output("verify_audit")
 
 
+@pytest.mark.unmigrated
 def test_processes_that_start_together_on_an_empty_desk_all_come_up(server):
     started = [server.command.start("serve", "--port", free_port()) for _ in range(3)]
 
