@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
@@ -11,6 +12,7 @@ from agent.custom import schemas
 from agent.custom.arguments import as_text
 from agent.tools import wording
 from agent.tools.declaration import Tool
+from tickets.models import Inquiry
 
 
 class ArgumentsForm(forms.Form):
@@ -24,6 +26,16 @@ class ArgumentsForm(forms.Form):
             is_required = name in tool.schema["parameters"]["required"]
             self.fields[key] = _field(name, self.schemas[name], is_required)
             self.initial[key] = as_text(arguments[name]) if name in arguments else ""
+
+    def ask_for_inquiry(self, inquiries: QuerySet[Inquiry]) -> None:
+        self.fields["inquiry"] = forms.ModelChoiceField(
+            inquiries,
+            label=_("Inquiry number"),
+            help_text=_("The tool is used for its customer, so choose one from your own address."),
+            widget=forms.TextInput({"inputmode": "numeric"}),
+            error_messages={"invalid_choice": _("There is no inquiry with this number.")},
+        )
+        self.order_fields(["inquiry"])
 
     def arguments(self) -> dict[str, Any]:
         """What was left as it stood keeps its exact value."""

@@ -48,6 +48,11 @@ class CustomCall(Change, frozen=True):
         before = Money(self.given_before, self.currency)
         return _("The same recipient has been given %s in the last 30 days.") % before
 
+    def lock(self) -> None:
+        """A recipient has no row, so sums that could count towards one ceiling start in turn."""
+        if self.amount:
+            list(CustomTool.objects.exclude(amount_argument="").select_for_update().values("pk"))
+
     def summary(self) -> str:
         return self.sentence
 

@@ -14,6 +14,8 @@ from django.utils.translation import gettext as _
 HIDDEN = "[secret]"
 SHORTEST, DEEPEST = 4, 50
 HEADER = re.compile(r"([A-Za-z0-9_-]{1,100}): *([!-~][ -~]{0,4000})")
+NAMED_VALUE = re.compile(r'="?([^\s",;&]{8,})')
+"""As in `session=…; theme=dark` or `Token token="…"`."""
 OURS = (
     *("host", "connection", "upgrade", "content-length", "transfer-encoding"),
     *("accept-encoding", "idempotency-key"),
@@ -54,7 +56,7 @@ def _hidden(value: Any, secret: re.Pattern[str], depth: int) -> Any:
 
 def _spellings(secret: str) -> Iterator[str]:
     scheme, _space, token = secret.partition(" ")
-    parts = [secret, token.strip()]
+    parts = [secret, token.strip(), *NAMED_VALUE.findall(secret)]
     if scheme.lower() == "basic":
         with suppress(ValueError):
             pair = b64decode(token).decode()

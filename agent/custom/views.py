@@ -1,10 +1,5 @@
 """The admin's pages for HTTP and script tools. MCP servers' tools have their own."""
 
-import json
-from copy import copy
-from typing import Any
-
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
@@ -18,14 +13,9 @@ from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability, ToolRight, User
 from agent.custom import editing
-from agent.custom.asking import ArgumentsForm
 from agent.custom.kinds import FORMS
-from agent.custom.tools import RowTool
 from agent.models import CustomTool
-from agent.tools import Tier
 from infrastructure.forms import refusals_on
-from infrastructure.refusals import Refusal
-from tickets.changes import Unknown
 
 
 def tool_list(request: StaffRequest) -> HttpResponse:
@@ -52,33 +42,6 @@ def delete_tool(request: StaffRequest, pk: int) -> HttpResponse:
     editing.delete(request.user, _own_tool(request.user, pk))
     messages.success(request, _("Deleted. Its old cards and traces are kept."))
     return HttpResponse(headers={"HX-Redirect": reverse("custom_tools")})
-
-
-def try_tool(request: StaffRequest, pk: int) -> HttpResponse:
-    row = _own_tool(request.user, pk)
-    unbound = copy(row)
-    unbound.bound_argument = ""  # There is no customer here, so the admin names one.
-    tool = RowTool.of(unbound)
-    form = ArgumentsForm(tool, {}, request.POST or None, "call")
-    # What is tested is what the dialog showed, even if a colleague has since made it a write.
-    form.fields["version"] = forms.CharField(widget=forms.HiddenInput, initial=row.version)
-    if row.tier != Tier.READ:
-        form.fields["is_meant"] = forms.BooleanField(label=_("I mean this to really happen"))
-    context: dict[str, Any] = {"form": form, "row": row}
-    if form.is_valid():
-        with refusals_on(form):
-            if form.cleaned_data["version"] != row.version:
-                raise Refusal("tool_changed", _("The tool has changed. Open its test again."))
-            try:
-                answer = editing.try_out(
-                    request.user, row, tool.parse(form.arguments()).model_dump()
-                )
-                context["answer"] = json.dumps(answer, indent=2, ensure_ascii=False)
-            except Unknown as doubt:
-                context["doubt"] = doubt.cause
-            # Unticked, so that a stray second click does not make the change twice.
-            form.data = request.POST.dict() | {"call-is_meant": ""}
-    return render(request, "tools/_test.html", context)
 
 
 def _edit(request: StaffRequest, row: CustomTool) -> HttpResponse:

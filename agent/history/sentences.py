@@ -77,8 +77,6 @@ vocabulary.SENTENCES |= {
     "tool.refused": _("%(actor)s was not allowed to ask for “%(tool)s”."),
     "custom_tool.saved": _("%(actor)s saved the tool “%(tool)s”."),
     "custom_tool.deleted": _("%(actor)s deleted the tool “%(tool)s”."),
-    "custom_tool.tested": _("%(actor)s tested “%(tool)s” with a real call."),
-    "custom_tool.test_failed": _("A test of “%(tool)s” by %(actor)s did not succeed."),
     "run.queued": _("%(actor)s started a run."),
     "run.waiting": _("The assistant left %(subject)s waiting on its card."),
     "run.done": _("The assistant finished %(subject)s."),

@@ -1,5 +1,7 @@
 """What the assistant's audit entries are about, and the facts that they hold."""
 
+from collections.abc import Collection, Mapping
+
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -31,21 +33,27 @@ from tickets.history.vocabulary import (
     add_kinds,
     add_settings,
     labels_of,
-    plain,
 )
 
 
-def _tool(name: str) -> Text:
-    return TOOLS.built_in[name].label if name in TOOLS.built_in else plain(name)
+def _tools(names: Collection[str]) -> Mapping[str, Text]:
+    return TOOLS.labels(names)
 
 
-def _right(code: str) -> Text:
+def _rights(codes: Collection[str]) -> Mapping[str, Text]:
+    tools = _tools(
+        [code.partition(":")[2] for code in codes if code.startswith(("ask:", "approve:"))]
+    )
+    return {code: _right(code, tools) for code in codes}
+
+
+def _right(code: str, tools: Mapping[str, Text]) -> Text:
     """One of `Rights.listed`."""
     match code.split(":"):
         case ["ask", tool]:
-            return gettext("ask for “%(tool)s”") % {"tool": _tool(tool)}
+            return gettext("ask for “%(tool)s”") % {"tool": tools[tool]}
         case ["approve", tool]:
-            return gettext("approve “%(tool)s”") % {"tool": _tool(tool)}
+            return gettext("approve “%(tool)s”") % {"tool": tools[tool]}
         case ["ceiling", currency, amount]:
             terms = {"amount": amount, "currency": currency}
             return gettext("a ceiling of %(amount)s %(currency)s") % terms
@@ -67,8 +75,8 @@ add_settings(ApprovalSettings, AssistantSettings, Case, Example, Lesson, Provide
 
 FACTS.update(
     {
-        "tool": Fact(word=_tool),
-        "tools": Fact(_("Tools"), word=_tool),
+        "tool": Fact(words=_tools),
+        "tools": Fact(_("Tools"), words=_tools),
         "custom_tool.tier": Fact(_("Tier"), word=labels_of(Tier)),
         "custom_tool.scope": Fact(_("Scope"), word=labels_of(Audience)),
         "custom_tool.is_on": Fact(_("On")),
@@ -81,8 +89,8 @@ FACTS.update(
         "ceiling": Fact(_("Ceiling")),
         "uses": Fact(_("Uses")),
         "expires_at": Fact(_("Until"), word=moment),
-        "gained": Fact(_("Gained"), word=_right),
-        "lost": Fact(_("Lost"), word=_right),
+        "gained": Fact(_("Gained"), words=_rights),
+        "lost": Fact(_("Lost"), words=_rights),
         "ability": Fact(_("Missing right"), word=labels_of(Ability)),
         "trigger": Fact(_("Cause"), word=labels_of(Run.Trigger)),
         "run.reason": Fact(_("Cause"), word=labels_of(Run.Stop)),

@@ -82,7 +82,10 @@ def _ask(
             )
             context |= preview_of(request.user, tool, actions)
             if request.POST.get("shown") == context["shown"]:
-                return confirm(request.user, actions, None, may_approve=not context["refusal"])
+                _card, news = submit(
+                    request.user, actions, None, may_approve=not context["refusal"]
+                )
+                return pages.notice(news)
     return render(request, "cards/_ask.html", context)
 
 
@@ -96,17 +99,18 @@ def preview_of(actor: User, tool: Tool, actions: list[Action]) -> dict[str, Any]
     return {"actions": actions, "totals": totals, "shown": shown, "refusal": refusal}
 
 
-def confirm(
+def submit(
     actor: User, actions: list[Action], inquiry: Inquiry | None, *, may_approve: bool
-) -> HttpResponse:
+) -> tuple[Proposal, str]:
+    """The card, and what became of it."""
     proposal = _card_on(inquiry, actor, actions) if inquiry else edits.request(actor, actions)
     if not may_approve:
-        return pages.notice(_("Sent to the approval queue."))
+        return proposal, _("Sent to the approval queue.")
     try:
         decisions.approve(actor, proposal, proposal.version)
     except Refusal as refusal:
-        return pages.notice(_("Not done yet, and kept as a card. %s") % refusal.cause)
-    return pages.notice(_("Confirmed."))
+        return proposal, _("Not done yet, and kept as a card. %s") % refusal.cause
+    return proposal, _("Confirmed.")
 
 
 @transaction.atomic

@@ -148,6 +148,8 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # The MCP SDK's client logs answers that it cannot parse, and they may hold secrets.
         **{name: {"level": "CRITICAL"} for name in ("client", "mcp.client", "mcp.shared")},
+        # Below this they log whole addresses and headers, as under `celery worker -l info`.
+        **{name: {"level": "WARNING"} for name in ("httpx2", "httpcore2")},
         "waitress.queue": {"level": "ERROR"},
     },
 }

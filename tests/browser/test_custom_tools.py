@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.custom.conftest import CREDIT, backend, schema  # noqa: F401
+from tests.support.waiting import eventually
 
 
 def test_an_admin_adds_tests_and_uses_a_tool(command, request, backend):  # noqa: F811
@@ -28,15 +31,6 @@ def test_an_admin_adds_tests_and_uses_a_tool(command, request, backend):  # noqa
     admin.finds_it_accessible()
     admin.press("Save")
 
-    admin.press("Test…")
-    admin.dialog.get_by_label("Email").fill("test@example.org")
-    admin.dialog.get_by_label("Amount").fill("1")
-    admin.dialog.get_by_label("I mean this").check()
-    admin.press("Really do it")
-    admin.sees("It worked")
-    admin.finds_it_accessible()
-    admin.press("Cancel", admin.dialog)
-
     admin.follow("Give rights")
     page.get_by_label("Admin: ask for Give credit").check()
     page.get_by_label("Admin: approve Give credit").check()
@@ -53,4 +47,19 @@ def test_an_admin_adds_tests_and_uses_a_tool(command, request, backend):  # noqa
     admin.finds_it_accessible()
     admin.dialog.locator("button.primary").click()
     expect(page.get_by_role("article").filter(has_text="Give 12.50 USD of credit")).to_be_visible()
-    assert backend.requests[0].body == {"email": "test@example.org", "amount": "1"}
+    waiting = re.search(r"/inquiries/(\d+)", page.url)[1]
+
+    admin.follow("Settings")
+    admin.follow("Custom tools")
+    admin.press("Test…")
+    admin.dialog.get_by_label("Inquiry number").fill(waiting)
+    admin.dialog.get_by_label("Amount").fill("1")
+    admin.press("Preview", admin.dialog)
+    admin.sees("Give 1 USD of credit")
+    admin.finds_it_accessible()
+    with page.expect_navigation():
+        admin.dialog.locator("button.primary").click()
+    card = page.get_by_role("article").filter(has_text="Give 1 USD of credit")
+    card.get_by_role("button", name="Approve").click()
+    eventually(lambda: len(backend.requests) == 2)
+    assert [each.body["amount"] for each in backend.requests] == ["12.50", "1"]

@@ -1,12 +1,16 @@
+from decimal import Decimal
+
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from accounts.models import ToolRight
 from agent import gateway
 from agent.models import CustomTool, Proposal
 from agent.scope import Scope
 from tests.custom.conftest import SECRET, schema
-from tests.support.desk import refused
+from tests.support.desk import CUSTOMER, refused
 
 
 def test_a_description_that_is_unsafe_or_unsound_is_refused_by_its_field(tools, backend):
@@ -83,20 +87,81 @@ def test_only_a_plain_sum_is_an_amount(desk, tools, amount):
         desk.agent.ask("credit", amount=amount)
 
 
-def test_a_test_of_a_write_must_be_meant_and_is_audited(desk, tools, backend):
-    row = tools.credit(rights=False)
+def presses_test(person, row, **typed):
+    """Fills in the Test dialog, and confirms whatever it previews."""
     url = f"/settings/tools/{row.pk}/test/"
-    names = desk.admin.browser.get(url).context["form"].names
-    values = {"email": "a@example.org", "amount": "3", "reason": ""}
-    data = {f"call-{key}": values[name] for key, name in names.items()}
-    data["call-version"] = row.version
+    form = person.browser.get(url).context["form"]
+    data = {field.html_name: typed.get(field.label.split()[0].lower(), "") for field in form}
+    answer = person.clicks(url, data)
+    shown = answer.context.get("shown")
+    return person.clicks(url, data | {"shown": shown}) if shown else answer
 
-    assert "really happens" in desk.admin.clicks(url, data).text
-    assert backend.requests == []
-    answer = desk.admin.clicks(url, data | {"call-is_meant": "on"}).text
-    assert "CR-1" in answer
-    assert "checked" not in answer
-    assert [facts["amount"] for facts in desk.audited("custom_tool.tested")] == ["3.00"]
+
+@pytest.mark.parametrize(
+    ("terms", "code"),
+    [
+        ({"tier": "read", "amount_argument": "", "currency": "", "rights": False}, "not_allowed"),
+        ({"rights": False}, "not_allowed"),
+        ({"tier": "high_risk"}, "grant_required"),
+        ({"is_on": ""}, "unknown_tool"),
+    ],
+)
+def test_the_test_button_gets_the_gateways_verdict(desk, tools, backend, terms, code):
+    row = tools.credit(scope="staff", bound_argument="", **terms)
+
+    assert presses_test(desk.admin, row, amount="3").context["form"].non_field_errors()
+
+    assert [facts["code"] for facts in desk.audited("tool.refused")] == [code]
+    assert (backend.requests, Proposal.objects.count()) == ([], 0)
+
+
+def test_a_test_of_a_write_is_a_card_and_counts_towards_the_ceiling(desk, tools, backend):
+    row = tools.credit()
+    desk.set_rights("admin", is_unlimited=False, ceilings={"USD": Decimal(5)})
+    chat = desk.receive("A test.", route="none")
+    for wrong in ("", "x", "9" * 30, chat.pk + 1):
+        answer = presses_test(desk.admin, row, inquiry=wrong, amount="3")
+        assert "inquiry" in answer.context["form"].errors
+
+    first, second = (presses_test(desk.admin, row, inquiry=chat.pk, amount="3") for _each in "12")
+
+    assert "CR-1" in desk.admin.sees(first["HX-Redirect"])
+    assert Proposal.objects.pending().get().get_absolute_url() == second["HX-Redirect"]
+    assert [request.body for request in backend.requests] == [{"email": CUSTOMER, "amount": "3"}]
+
+
+def test_a_test_of_a_read_shows_its_answer(desk, tools):
+    chat = desk.receive("A test.", route="none")
+
+    assert "4200" in presses_test(desk.admin, tools.add(), inquiry=chat.pk).text
+    assert [facts["tool"] for facts in desk.audited("tool.allowed")] == ["points"]
+
+
+def test_history_calls_tools_by_their_labels_at_no_cost_for_each(desk, tools):
+    def read_after_adding(*names):
+        for name in names:
+            tools.add(name=name, label=f"Label of {name}", rights=False)
+        desk.set_rights("agent", ask=frozenset(names))
+        with CaptureQueriesContext(connection) as queries:
+            return desk.admin.sees("/audit/"), sum("customtool" in q["sql"] for q in queries)
+
+    (_page, for_one), (page, for_four) = read_after_adding("a"), read_after_adding("b", "c", "d")
+
+    assert "saved the tool “Label of d”" in strip_tags(page)
+    assert "ask for “Label of b”" in page
+    assert for_four == for_one
+
+
+@pytest.mark.parametrize(
+    "header", ["Cookie: a=b; session={}; c=d", 'Authorization: Token token="{}"', "X-Key: {}"]
+)
+def test_a_secret_is_hidden_even_if_it_is_echoed_without_its_wrapping(desk, tools, backend, header):
+    tools.for_staff(secrets=header.format(SECRET))
+    backend.answer = {"you": SECRET}
+
+    answer = gateway.ask(Scope(desk.agent.user), "points", {"email": CUSTOMER})
+
+    assert answer == {"result": {"you": "[secret]"}}
 
 
 def test_staff_read_from_a_button_and_a_write_joins_a_waiting_card(desk, tools):

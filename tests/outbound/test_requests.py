@@ -1,5 +1,7 @@
 import gzip
+import logging
 import socket
+import ssl
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,8 +11,9 @@ import pytest
 
 from infrastructure import outbound
 from infrastructure.outbound.transports import AsyncTransport
+from tests.support.certificates import certify
 from tests.support.desk import refused
-from tests.support.receiver import answer
+from tests.support.receiver import Receiver, answer
 
 pytestmark = pytest.mark.usefixtures("names")
 
@@ -174,3 +177,36 @@ def test_a_proxy_carries_only_https_and_opens_no_private_address(
         fetch(by_name(receiver).replace("http", "https"))
 
     assert [(each.method, each.path) for each in proxy.received] == [("CONNECT", "beyond.test:443")]
+
+
+@either
+def test_tls_works_for_a_trusted_certificate_of_the_name_that_was_asked_for(
+    fetch, tmp_path, monkeypatch
+):
+    certificate, key = certify(tmp_path, "shop.test")
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(certificate, key)
+    monkeypatch.setenv("no_proxy", "*")
+
+    def is_distrusted(url):
+        with refused("unreachable") as refusal:
+            fetch(url)
+        return "is not trusted" in refusal.value.cause
+
+    with Receiver(tls) as receiver:
+        receiver.will(answer(200, b"x" * 100_000))
+        assert is_distrusted(by_name(receiver))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert is_distrusted(receiver.url)
+        assert fetch(by_name(receiver)).content == b"x" * 100_000
+
+    assert len(receiver.received) == 1
+
+
+@either
+def test_a_talkative_log_holds_no_address_or_header(fetch, receiver, caplog):
+    receiver.will(answer(set_cookie="s3cr3t"))
+    caplog.set_level(logging.DEBUG)
+
+    assert fetch(f"{receiver.url}/s3cr3t").is_success
+    assert "s3cr3t" not in caplog.text

@@ -17,10 +17,8 @@ from email.utils import make_msgid
 from pathlib import Path
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.certificates import certify
 from tests.support.processes import free_port
 from tests.support.rest import CUSTOMER
 from tests.support.tokens import TokenServer
@@ -121,7 +119,7 @@ class Dovecot:
             users = {"user": "dovecot", "login_user": "dovenull", "group": "dovecot"}
             shutil.chown(folder / "mail", "dovecot")
         folder.chmod(0o755)
-        self._certify()
+        certify(folder, "localhost")
         passwords = {"shop.example": PASSWORD, "boutique.example": ACCENTED_PASSWORD}
         lines = [f"{domain}:{{PLAIN}}{password}\n" for domain, password in passwords.items()]
         (folder / "passwords").write_text("".join(lines), encoding="utf-8")
@@ -132,21 +130,6 @@ class Dovecot:
         config = CONFIG.format(folder=folder, port=self.port, tls_port=self.tls_port, **users)
         (folder / "dovecot.conf").write_text(config)
         return folder / "dovecot.conf"
-
-    def _certify(self):
-        """For the name localhost alone, and signed by nobody else."""
-        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-        name = x509.Name.from_rfc4514_string("CN=localhost")
-        days = (now - timedelta(days=1), now + timedelta(days=1))
-        certificate = (
-            x509.CertificateBuilder(name, name, key.public_key(), 1, *days)
-            .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-            .sign(key, hashes.SHA256())
-        )
-        pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-        self.certificate.write_bytes(certificate.public_bytes(pem))
-        private = key.private_bytes(pem, form, serialization.NoEncryption())
-        (self.folder / "key.pem").write_bytes(private)
 
 
 class Account:

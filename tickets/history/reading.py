@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import AuditEntry, User
 from infrastructure.money import Money
-from tickets.history.vocabulary import FACTS, KINDS, SENTENCES, Fact, plain
+from tickets.history.vocabulary import FACTS, KINDS, SENTENCES, Fact, Glossary, Text, plain
 
 PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 
@@ -49,7 +49,17 @@ def read(reader: User, entries: Sequence[AuditEntry]) -> list[Line]:
         for key, ids in wanted.items()
         for pk, thing in KINDS[key].seen_by(reader).in_bulk(ids).items()
     }
-    return [_Wording(entry, things).line() for entry in entries]
+    looked_up = _look_up(entries)
+    return [_Wording(entry, things, looked_up).line() for entry in entries]
+
+
+def _look_up(entries: Sequence[AuditEntry]) -> dict[Glossary, Mapping[str, Text]]:
+    wanted: dict[Glossary, set[str]] = defaultdict(set)
+    for entry in entries:
+        for name, value in entry.facts.items():
+            if words := _fact(entry, name).words:
+                wanted[words].update(map(str, _listed(value)))
+    return {words: words(values) for words, values in wanted.items()}
 
 
 def _mentions(entry: AuditEntry) -> Iterator[Sequence[Any]]:
@@ -70,6 +80,7 @@ def _listed(value: Any) -> list[Any]:
 class _Wording:
     entry: AuditEntry
     things: dict[tuple[str, str], Any]
+    looked_up: dict[Glossary, Mapping[str, Text]]
 
     def line(self) -> Line:
         facts, (sentence, said) = self.entry.facts, self._sentence()
@@ -128,6 +139,8 @@ class _Wording:
             return Words(_("yes") if value else _("no"))
         if fact.refers_to:
             return self._named(fact.refers_to, str(value))
+        if fact.words:
+            return Words(str(self.looked_up[fact.words][str(value)]))
         return Words(str(fact.word(value)))
 
     def _named(self, key: str, pk: str) -> Words:

@@ -1,6 +1,6 @@
 """The words for what audit entries hold. Each app adds its own as it is loaded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 
 Text = str | Promise
+Glossary = Callable[[Collection[str]], Mapping[str, Text]]
 
 
 def own_page(thing: Any) -> str:
@@ -47,6 +48,8 @@ class Fact:
     refers_to: str = ""
     """The kind that its value is an id of."""
     word: Callable[[Any], Text] = plain
+    words: Glossary | None = None
+    """In place of `word`, where it takes a query: the words for all of a page's values at once."""
 
 
 def labels_of(*choices: type[Choices]) -> Callable[[Any], Text]:
