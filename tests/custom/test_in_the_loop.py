@@ -1,11 +1,14 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection, connections, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from agent import gateway
 from agent.high_risk import grants
 from agent.models import Step
 from agent.runs import asking
@@ -120,6 +123,26 @@ def test_splitting_a_sum_does_not_get_round_a_ceiling(desk, tools, model):
 
     with pytest.raises(Exception, match=r"40\.00"):
         desk.agent.approve(second.proposal)
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time.")
+def test_two_workers_cannot_both_start_a_sum_for_one_recipient(desk, tools, model):
+    tools.credit()
+    cards = [credited(desk, model).proposal for _each in range(2)]
+
+    def start(card):
+        with transaction.atomic():
+            gateway.execute(desk.supervisor.user, card, card.live_actions()[0])
+
+    def start_at_once(card):
+        with closing(connections["default"]), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = '100ms'")
+            start(card)
+
+    with transaction.atomic(), ThreadPoolExecutor(1) as worker:
+        start(cards[0])
+        with pytest.raises(OperationalError, match="lock timeout"):
+            worker.submit(start_at_once, cards[1]).result()
 
 
 def test_two_sums_on_one_card_are_both_sent(desk, tools, backend, model):

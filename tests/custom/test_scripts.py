@@ -40,11 +40,13 @@ def test_a_script_that_passes_a_limit_or_crashes_has_an_unknown_outcome(run, cod
     assert "did not finish" not in raised.value.cause
 
 
-def test_the_whole_process_group_ends_at_the_time_limit(run, tmp_path):
-    lock = tmp_path / "lock"
+def test_the_whole_process_group_ends_at_the_time_limit(run, tmp_path, monkeypatch):
+    lock, forked = tmp_path / "lock", tmp_path / "forked"
+    monkeypatch.setattr(scripts, "monotonic", lambda: 21 if forked.exists() else 0)
     hold = f"import fcntl, time\nf = open({str(lock)!r}, 'w')\nfcntl.flock(f, fcntl.LOCK_EX)"
+    fork = f"os.fork()\nopen({str(forked)!r}, 'w')"
     with refused("unknown_outcome"):
-        run(f"{hold}\nos.fork()\ntime.sleep(8)\nf.write('lived')\nf.flush()", seconds=2)
+        run(f"{hold}\n{fork}\ntime.sleep(8)\nf.write('lived')\nf.flush()", seconds=20)
 
     with lock.open() as file:
         fcntl.flock(file, fcntl.LOCK_EX)  # Free only once parent and child have both gone.

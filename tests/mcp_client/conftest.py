@@ -1,6 +1,6 @@
 import pytest
 
-from tests.mcp_client.support import Warehouse, serving
+from tests.mcp_client.support import PROGRAM, QUICK_PROGRAM, Warehouse, serving
 
 
 @pytest.fixture(scope="session")
@@ -18,8 +18,9 @@ def by_http(desk, listening):
 
 @pytest.fixture
 def by_stdio(desk, tmp_path):
-    warehouse = Warehouse(tmp_path)
-    warehouse.name_in(tmp_path / "mcp.json")
-    warehouse.desk = desk
-    warehouse.is_checked()
-    return warehouse
+    return Warehouse(tmp_path).run_by(desk, PROGRAM)
+
+
+@pytest.fixture
+def by_command(desk, tmp_path):
+    return Warehouse(tmp_path).run_by(desk, QUICK_PROGRAM)

@@ -20,6 +20,7 @@ from tests.support.processes import free_port
 from tests.support.waiting import eventually
 
 PROGRAM = str(Path(__file__).with_name("warehouse.py"))
+QUICK_PROGRAM = str(Path(__file__).with_name("quick_warehouse.py"))
 SECRET = "wh-live-4f9a1c77e2"
 
 
@@ -83,10 +84,13 @@ class Warehouse:
     def page(self):
         return self.desk.admin.sees(self.row.get_absolute_url())
 
-    def name_in(self, file):
-        command = {"command": sys.executable, "args": [PROGRAM, str(self.folder)]}
+    def run_by(self, desk, program):
+        command = {"command": sys.executable, "args": [program, str(self.folder)]}
         servers = {"Warehouse": command | {"env": {"TOKEN": SECRET}}}
-        file.write_text(json.dumps({"mcpServers": servers}))
+        (self.folder / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+        self.desk = desk
+        self.is_checked()
+        return self
 
     def add_to(self, desk):
         self.desk = desk

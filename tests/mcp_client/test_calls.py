@@ -59,15 +59,15 @@ def test_a_write_is_sent_once_however_it_ends(desk, model, by_http, mood, status
     assert (chat.statuses, chat.replies, len(by_http.calls)) == ([status], [], 1)
 
 
-def test_a_command_that_dies_in_a_write_leaves_it_unknown(desk, model, by_stdio):
-    by_stdio.approve("credit", WRITE)
+def test_a_command_that_dies_in_a_write_leaves_it_unknown(desk, model, by_command):
+    by_command.approve("credit", WRITE)
     chat = asks_for_credit(desk, model)
-    by_stdio.will("die")
+    by_command.will("die")
 
     desk.supervisor.approve(chat.proposal)
     desk.sweep()
 
-    assert (chat.statuses, len(by_stdio.calls), by_stdio.survivors) == (["unknown"], 1, [])
+    assert (chat.statuses, len(by_command.calls), by_command.survivors) == (["unknown"], 1, [])
 
 
 def test_a_tool_that_changes_after_its_card_was_made_is_not_called(desk, model, by_http):

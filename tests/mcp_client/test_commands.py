@@ -38,30 +38,30 @@ def runs(desk, tmp_path):
     return run
 
 
-def test_a_command_gets_a_clean_environment_and_leaves_no_process(by_stdio, monkeypatch):
+def test_a_command_gets_a_clean_environment_and_leaves_no_process(by_command, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "the desk's own")
-    by_stdio.approve("stock", READ)
-    by_stdio.will("echo")
+    by_command.approve("stock", READ)
+    by_command.will("echo")
 
-    answer = json.dumps(by_stdio.stock())
+    answer = json.dumps(by_command.stock())
 
     allowed = {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LC_CTYPE"}
-    assert set(by_stdio.calls[0]["variables"]) - allowed == {"TOKEN"}
+    assert set(by_command.calls[0]["variables"]) - allowed == {"TOKEN"}
     assert "Hello" in answer
     assert SECRET not in answer
-    assert (len(by_stdio.noted("processes")), by_stdio.survivors) == (4, [])
+    assert (len(by_command.noted("processes")), by_command.survivors) == (4, [])
 
 
-def test_a_frozen_command_ends_with_a_desk_that_is_killed(by_stdio, tmp_path):
-    by_stdio.will("freeze")
-    version = by_stdio.row.offers.get(name="stock").version
+def test_a_frozen_command_ends_with_a_desk_that_is_killed(by_command, tmp_path):
+    by_command.will("freeze")
+    version = by_command.row.offers.get(name="stock").version
     program = A_DESK.format(file=str(tmp_path / "mcp.json"), version=version)
     with subprocess.Popen([sys.executable, "-c", program]) as killed:
-        eventually(lambda: by_stdio.calls)
-        assert len(by_stdio.survivors) == 2
+        eventually(lambda: by_command.calls)
+        assert len(by_command.survivors) == 2
         killed.kill()
 
-    eventually(lambda: not by_stdio.survivors)
+    eventually(lambda: not by_command.survivors)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,7 @@ def test_a_frozen_command_ends_with_a_desk_that_is_killed(by_stdio, tmp_path):
 def test_a_broken_command_is_explained_and_ended(runs, monkeypatch, script, cause):
     if "sleep" in script:
         monkeypatch.setattr(connection, "SECONDS", 0.3)
+    if "exit" not in script:
         monkeypatch.setattr(stdio, "SECONDS_TO_EXIT", 0.2)
 
     assert cause in runs(f"echo $$ > processes; {script}")
@@ -96,14 +97,14 @@ def test_a_broken_file_is_explained_without_being_quoted(desk, settings, tmp_pat
     assert SECRET not in page
 
 
-def test_a_command_that_leaves_the_file_loses_its_tools(by_stdio, tmp_path):
-    by_stdio.approve("stock", READ)
+def test_a_command_that_leaves_the_file_loses_its_tools(by_command, tmp_path):
+    by_command.approve("stock", READ)
     (tmp_path / "mcp.json").unlink()
 
-    by_stdio.is_checked()
+    by_command.is_checked()
 
     assert not CustomTool.objects.get().is_on
-    assert "no longer names" in by_stdio.page
+    assert "no longer names" in by_command.page
 
 
 def test_no_page_names_a_command(desk):

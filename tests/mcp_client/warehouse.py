@@ -5,9 +5,7 @@ It reads its tools from the folder at each request, lists them two to a page, an
 
 import json
 import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import anyio
@@ -41,7 +39,7 @@ async def call_tool(context, params):
     request = context.request
     secret = request.headers.get("authorization") if request else os.environ.get("TOKEN")
     can = context.session.client_capabilities.model_dump(exclude_none=True)
-    seen = {"secret": secret, "can": can, "variables": [*os.environ], "meta": context.meta}
+    seen = {"secret": secret, "can": can, "meta": context.meta}
     seen["protocol"] = context.protocol_version
     note("calls", {"tool": params.name, "arguments": params.arguments, **seen})
     match (FOLDER / "mood").read_text():
@@ -58,12 +56,8 @@ async def call_tool(context, params):
             return text("x" * 5 * 2**20)
         case "again":
             return types.InputRequiredResult(request_state="later")
-        case "die":
-            os._exit(3)
         case "hang":
             await anyio.sleep(60)
-        case "freeze":
-            time.sleep(60)
     return text("Done", structured_content={"id": "W-7", "in_stock": 12})
 
 
@@ -95,8 +89,5 @@ if port := sys.argv[2:]:
     app = server.streamable_http_app()
     anyio.run(serve_http, int(port[0]))
 else:
-    helper = subprocess.Popen(["/bin/sleep", "60"], stdin=subprocess.DEVNULL, stdout=sys.stderr)
-    note("processes", os.getpid())
-    note("processes", helper.pid)
     print("Warehouse 1.0 is starting", flush=True)
     anyio.run(serve_stdio)
