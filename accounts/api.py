@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import idempotency
-from accounts.models import Resource, Team, User
+from accounts.models import ApiKey, Resource, Team, User
 from infrastructure.api.lists import Filters
 
 
@@ -30,8 +30,8 @@ class KeyedViewSet(viewsets.GenericViewSet[Any]):
         super().initial(request, *args, **kwargs)
         if request.method == "POST" and self.action and request.META.get("HTTP_IDEMPOTENCY_KEY"):
             work = partial(self.post, request, *args, **kwargs)
-            calls_out = self.action in self.calling_out
-            self.post = lambda *_, **__: idempotency.once(request, work, calls_out=calls_out)
+            key, calls_out = cast(ApiKey, self.actor.api_key), self.action in self.calling_out
+            self.post = lambda *_, **__: idempotency.once(request, key, work, calls_out=calls_out)
 
 
 class VisibleViewSet(mixins.RetrieveModelMixin, KeyedViewSet):

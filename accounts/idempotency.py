@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
-from accounts.models import KeptCall
+from accounts.models import ApiKey, KeptCall
 from infrastructure.refusals import Conflict, Refusal
 from infrastructure.writes import update_if
 
@@ -25,13 +25,17 @@ LONGEST_CALL = timedelta(minutes=5)
 WAITS = (0.05, 0.1, 0.25, 0.6, 1, 1, 2)
 
 
-def once(request: Request, work: Callable[[], Response], *, calls_out: bool) -> Response:
+def once(
+    request: Request, api_key: ApiKey, work: Callable[[], Response], *, calls_out: bool
+) -> Response:
     """The key commits with the work, and a simultaneous repeat queues on its unique index.
 
     No transaction may span work that `calls_out`, so there the key commits first.
     """
-    key = _digest([request.user.pk, request.headers["Idempotency-Key"]])
-    digest = _digest([request.path, request.data])
+    key = _digest([api_key.user_id, request.headers["Idempotency-Key"]])
+    # A replay passes none of the work's own checks, so it is only for a key with the same rights.
+    rights = [sorted(api_key.scopes), api_key.can_approve, api_key.is_delegated]
+    digest = _digest([request.path, request.data, rights])
     for wait in WAITS:
         with nullcontext() if calls_out else transaction.atomic():
             call = _claimed(key, digest)
@@ -74,7 +78,7 @@ def _as_before(key: str, digest: str) -> Response | None:
     if call is None:
         return None
     if call.digest != digest:
-        cause = "This Idempotency-Key was used for another body, or another call."
+        cause = "This Idempotency-Key was used for another body or call, or with other rights."
         raise Conflict("idempotency_key_reused", cause)
     if call.status:
         headers = {"Idempotent-Replayed": "true"}

@@ -87,3 +87,12 @@ def administering(actor: User) -> Iterator[None]:
                 "last_admin",
                 _("That would leave nobody who can manage people and roles, so nothing was saved."),
             )
+        _revoke_keys_of_former_admins(actor)
+
+
+def _revoke_keys_of_former_admins(actor: User) -> None:
+    """They saw the keys that they issued for colleagues, and may no longer act as those."""
+    held = ApiKey.objects.delegated().filter(revoked_at=None)
+    for key in held.exclude(issued_by__in=User.objects.admins()):
+        ApiKey.objects.filter(pk=key.pk).revoke()
+        audit.record(actor, "api_key.revoked", key, user=key.user_id)

@@ -38,6 +38,10 @@ class ApiKeyQuerySet(models.QuerySet["ApiKey"]):
         """Their own, and those that they were shown when they issued them."""
         return self.filter(models.Q(user=user) | models.Q(issued_by=user))
 
+    def delegated(self) -> Self:
+        """Those that an admin issued for someone else."""
+        return self.filter(issued_by__isnull=False).exclude(issued_by=models.F("user"))
+
     def revoke(self) -> int:
         return self.filter(revoked_at=None).update(revoked_at=timezone.now())
 

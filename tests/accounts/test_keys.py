@@ -1,12 +1,13 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from accounts import keys, people
-from accounts.models import ApiKey, AuditEntry, Resource
+from accounts import keys, people, roles
+from accounts.models import ApiKey, AuditEntry, Resource, Role
 from countersign.api import router
 from tests.high_risk.test_grants import grant_to
 
@@ -90,6 +91,29 @@ def test_deactivating_someone_ends_for_good_every_key_that_they_have_seen(desk):
     assert list(map(keys.holder, (own, issued, unseen))) == [None, None, desk.agent.user]
 
 
+@pytest.mark.parametrize("how", ["another role", "fewer rights", "role removed"])
+def test_whoever_stops_being_an_admin_loses_the_keys_that_act_as_colleagues(desk, how):
+    deputy = desk.admin.does(roles.add, "Deputy", like=Role.objects.get(key="admin"))
+    former, agent = desk.hire(deputy.key, "former"), Role.objects.get(key="agent")
+    secrets = [
+        keys.issue(issuer and issuer.user, holder.user, can_approve=False)
+        for issuer, holder in [
+            *((former, desk.admin), (former, former)),
+            *((desk.admin, former), (None, desk.agent)),
+        ]
+    ]
+
+    if how == "another role":
+        desk.admin.does(people.update, former.user, role=agent)
+    elif how == "fewer rights":
+        desk.set_rights(deputy.key, abilities=frozenset())
+    else:
+        desk.admin.does(roles.remove, deputy, agent)
+
+    assert list(map(keys.holder, secrets)) == [None, former.user, former.user, desk.agent.user]
+    assert desk.audited("api_key.revoked") == [{"user": desk.admin.pk}]
+
+
 def test_an_admin_cannot_approve_as_a_colleague(desk):
     response = issue(desk, desk.supervisor, proposals="write", can_approve="on")
 
@@ -128,3 +152,21 @@ def test_a_busy_key_costs_one_query_and_its_use_is_noted_now_and_then(
     assert ApiKey.objects.get().last_used_at > earlier
     with django_assert_num_queries(1):
         assert keys.holder(secret).role.key == "agent"
+
+
+def test_a_key_with_fewer_rights_is_not_given_another_keys_answer(desk):
+    def post(path, body, **terms):
+        api = client_with(keys.issue(None, desk.supervisor.user, **{"can_approve": True} | terms))
+        return api.post(f"/api/v1/{path}/", body, headers={"Idempotency-Key": path})
+
+    order = desk.order()
+    card = desk.asks_for_refund(order).proposal
+    calls = [
+        ("tools/get_order/call", {"arguments": {"order_number": order.number}}, {"scopes": []}),
+        (f"proposals/{card.pk}/approve", {"version": card.version}, {"can_approve": False}),
+    ]
+
+    for path, body, fewer in calls:
+        assert post(path, body).status_code == 200
+        assert post(path, body, **fewer).json()["code"] == "idempotency_key_reused"
+        assert post(path, body)["Idempotent-Replayed"] == "true"  # A key may be replaced.
