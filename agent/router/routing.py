@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from accounts import audit
 from accounts.models import Team
 from agent.models import Example, Intent, Routing, Rule, Run
 from agent.providers import client
@@ -126,7 +127,12 @@ def label(inquiry: Inquiry, route: Route) -> None:
         # An inquiry that a person or a team has already taken up does not move from under them.
         if route.team_id and not inquiry.owner_id and inquiry.team.is_default:
             labels["team"] = Team.objects.filter(pk=route.team_id).first() or inquiry.team
+    team, priority = inquiry.team_id, inquiry.priority
     inquiry.change(**labels)
+    if inquiry.team_id != team:
+        audit.record(None, "inquiry.moved", inquiry, team=inquiry.team_id)
+    if inquiry.priority != priority:
+        audit.record(None, "inquiry.priority_set", inquiry, priority=inquiry.priority)
 
 
 def _read(texts: list[str], inquiry: Inquiry | None, sender: str) -> _Reading:

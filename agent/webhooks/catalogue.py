@@ -10,7 +10,10 @@ from accounts.models import AuditEntry
 
 TEST = "webhook.test"
 MESSAGES = ("message.customer", "message.reply", "message.note")
-INQUIRY_CHANGES = ("status_set", "assigned", "moved", "priority_set", "snoozed", "woken", "undone")
+INQUIRY_CHANGES = (
+    *("status_set", "status_followed", "snoozed", "woken", "merged", "undone"),
+    *("assigned", "taken_over", "moved", "priority_set", "routing_corrected"),
+)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,12 @@ EVENTS = {
     "inquiry.created": _event(_("An inquiry is opened"), *MESSAGES),
     "inquiry.updated": _event(
         _("Its status, owner, team or priority is set"),
-        *(f"inquiry.{change}" for change in (*INQUIRY_CHANGES, "taken_over", "merged")),
+        *(f"inquiry.{change}" for change in INQUIRY_CHANGES),
+        *MESSAGES,
     ),
-    "inquiry.closed": _event(_("It is closed"), "inquiry.status_set"),
+    "inquiry.closed": _event(
+        _("It is closed"), "inquiry.status_set", "inquiry.undone", "inquiry.merged", "message.reply"
+    ),
     "inquiry.rated": _event(_("The customer rates it"), "inquiry.rated"),
     "message.received": _event(_("A customer writes"), "message.customer"),
     "message.replied": _event(_("A reply is added"), "message.reply"),
@@ -74,8 +80,11 @@ def events_of(entry: AuditEntry, *, opens_inquiry: bool) -> Iterator[tuple[str, 
 
 def _about(name: str, entry: AuditEntry, opens_inquiry: bool) -> int | None:
     topic, facts = name.partition(".")[0], entry.facts
+    if name == "inquiry.closed" and "merged" in facts:
+        return int(facts["merged"])
     is_ruled_out = {
         "inquiry.created": not opens_inquiry,
+        "inquiry.updated": entry.event in MESSAGES and "status" not in facts,
         "inquiry.closed": facts.get("status") != "closed",
         "ticket.created": facts.get("tool") != "create_ticket",
         "ticket.updated": facts.get("tool") == "create_ticket",

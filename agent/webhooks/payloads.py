@@ -35,7 +35,7 @@ def _rows(topic: str) -> QuerySet[Any, Any]:
     rows: dict[str, QuerySet[Any, Any]] = {
         "inquiry": Inquiry.objects.values(
             *("id", "status", "subject", "channel", "priority", "intent"),
-            *("customer_id", "team_id", "owner_id"),
+            *("customer_id", "team_id", "owner_id", "merged_into_id"),
             customer_email=F("address"),
         ),
         "message": Message.objects.values(

@@ -31,7 +31,7 @@ def test_a_refund_is_told_from_the_order_to_the_reply(desk, subscribe):
     ]
     assert names(after) == [
         *("proposal.approved", "action.done", "order.updated", "proposal.executed"),
-        *("run.done", "message.replied"),
+        *("run.done", "inquiry.updated", "message.replied"),
     ]
     said = dict(before + after)
     assert said["inquiry.created"]["customer_email"] == "maya@example.org"

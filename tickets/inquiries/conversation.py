@@ -13,7 +13,7 @@ from infrastructure.text import one_line
 from tickets import signals
 from tickets.attachments import uploads
 from tickets.customers import known
-from tickets.inquiries import saving
+from tickets.inquiries import saving, statuses
 from tickets.mail import outbox
 from tickets.models import Customer, Inquiry, Message, Order
 
@@ -108,8 +108,9 @@ def add(
     saving.keep(inquiry, message, attachments, may_be_thanks=route != Route.AGENT)
     status = Status.WAITING if message.kind == Kind.REPLY else Status.OPEN
     stays = message.is_thanks or inquiry.status == Status.SPAM
-    inquiry.change(status=inquiry.status if stays else status, last_message_at=message.created_at)
-    _announce(actor, message, route)
+    was = inquiry.status
+    inquiry.change(status=was if stays else status, last_message_at=message.created_at)
+    _announce(actor, message, route, was)
 
 
 @transaction.atomic
@@ -133,9 +134,10 @@ def send(
 ) -> Message:
     message = inquiry.messages.create(kind=Kind.REPLY, body=body, author=author)
     uploads.attach(message, attachments)
+    was = inquiry.status
     inquiry.change(status=status, last_message_at=message.created_at)
     outbox.queue_reply(message)
-    _announce(author, message, Route.NONE)
+    _announce(author, message, Route.NONE, was)
     return message
 
 
@@ -161,7 +163,8 @@ def take_over(actor: User, inquiry: Inquiry) -> None:
 
 
 def give_back(inquiry: Inquiry) -> None:
-    inquiry.change(is_taken_over=False, status=Status.OPEN)
+    inquiry.change(is_taken_over=False)
+    reopen(inquiry)
 
 
 @transaction.atomic
@@ -176,7 +179,7 @@ def set_status(actor: User, inquiry: Inquiry, status: str) -> None:
 def reopen(inquiry: Inquiry) -> None:
     """Put the inquiry in front of a person again. The caller's audit entry says why."""
     if inquiry.status not in (Status.OPEN, Status.SPAM):
-        inquiry.change(status=Status.OPEN)
+        statuses.follow(inquiry, Status.OPEN)
 
 
 @transaction.atomic
@@ -191,6 +194,9 @@ def require_live(inquiry: Inquiry | None) -> None:
         raise Conflict("watch_only", cause % inquiry.mailbox)
 
 
-def _announce(actor: User | None, message: Message, route: str) -> None:
-    audit.record(actor, f"message.{message.kind}", message.inquiry, message=message.pk)
+def _announce(actor: User | None, message: Message, route: str, was: str = "") -> None:
+    """`was` is the status that the message found. Its entry has the new one, if that differs."""
+    inquiry = message.inquiry
+    status = inquiry.status if was and was != inquiry.status else None
+    audit.record(actor, f"message.{message.kind}", inquiry, message=message.pk, status=status)
     signals.message_saved.send(sender=Message, message=message, route=route)

@@ -8,6 +8,7 @@ from accounts import audit
 from accounts.models import User
 from infrastructure.refusals import Conflict
 from tickets import signals
+from tickets.inquiries import statuses
 from tickets.mail import outbox
 from tickets.mail.sending import failures, senders
 from tickets.models import Inquiry, Message, OutgoingMail
@@ -54,6 +55,6 @@ def _settle(reply: Message, **fields: object) -> None:
     notifications.settle(failures.topic_of(mail))
     is_last_word = not inquiry.messages.exclude(kind=Message.Kind.NOTE).filter(pk__gt=reply.pk)
     if is_last_word and not mail.is_forward and inquiry.status == Inquiry.Status.OPEN:
-        inquiry.change(status=Inquiry.Status.WAITING)
+        statuses.follow(inquiry, Inquiry.Status.WAITING)
     if not mail.is_forward:
         signals.reply_released.send(sender=Message, reply=reply)

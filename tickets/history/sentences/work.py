@@ -32,6 +32,8 @@ vocabulary.SENTENCES |= {
     "inquiry.status_set:open": _("%(actor)s reopened %(subject)s."),
     "inquiry.status_set:closed": _("%(actor)s closed %(subject)s."),
     "inquiry.status_set:spam": _("%(actor)s marked %(subject)s as spam."),
+    "inquiry.status_followed": _("%(actor)s changed the status of %(subject)s."),
+    "inquiry.status_followed:open": _("%(actor)s reopened %(subject)s."),
     "inquiry.taken_over": _("%(actor)s took over %(subject)s."),
     "inquiry.assigned": _("%(actor)s changed the owner of %(subject)s."),
     "inquiry.assigned+owner": _("%(actor)s assigned %(subject)s to %(owner)s."),

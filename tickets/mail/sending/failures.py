@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from tickets.inquiries import statuses
 from tickets.models import Inquiry, OutgoingMail
 from tickets.notifications.sending import notify
 
@@ -20,7 +21,7 @@ def put_to_a_person(mail: OutgoingMail) -> None:
     if mail.reply is None or mail.reply.inquiry.status == Inquiry.Status.SPAM:
         return
     inquiry = mail.reply.inquiry
-    inquiry.change(status=Inquiry.Status.OPEN)
+    statuses.follow(inquiry, Inquiry.Status.OPEN)
     number = {"number": inquiry.pk}
     notify(
         filter(None, [inquiry.owner or mail.reply.author]),
