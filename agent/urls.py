@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from agent.events import views as events
 from agent.high_risk import views as high_risk
@@ -20,7 +20,7 @@ urlpatterns = [
     path("", include("agent.ticketing.urls")),
     path("", include("agent.translation.urls")),
     path("", include("agent.router.urls")),
-    path("mcp", McpView.as_view(), name="mcp"),
+    re_path("^mcp/?$", McpView.as_view(), name="mcp"),
     path("settings/webhooks/", include("agent.webhooks.urls")),
     path("settings/mcp/", include("agent.mcp_client.urls")),
     path("memory/", include("agent.memory.urls")),

@@ -1,7 +1,7 @@
 """Everything under /api/v1/."""
 
 from django.contrib.auth.decorators import login_not_required
-from django.urls import path, re_path
+from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
@@ -12,7 +12,6 @@ from agent.runs.api import RunViewSet
 from agent.ticketing.api import TicketViewSet
 from agent.tools.api import ToolViewSet
 from infrastructure.api.browser import api_browser
-from infrastructure.api.errors import no_such_call
 from tickets.attachments.api import AttachmentViewSet
 from tickets.customers.api import CustomerViewSet
 from tickets.history.api import AuditViewSet
@@ -44,5 +43,4 @@ urlpatterns = [
     *router.urls,
     path("schema/", login_not_required(SpectacularAPIView.as_view()), name="api_schema"),
     path("docs/", api_browser, name="api_browser"),
-    re_path("", no_such_call),
 ]

@@ -15,8 +15,6 @@ from agent.tools import TOOLS, Tier, Tool, steering
 from infrastructure.refusals import Refusal, cause_of
 from tickets.inquiries.access import visible_inquiry
 
-STEERING = {each.name for each in vars(steering).values() if isinstance(each, Tool)}
-
 
 def scope_of(actor: User, inquiry_id: int | None) -> Scope:
     """The inquiry comes with the connection, so that the model cannot choose another."""
@@ -32,7 +30,7 @@ def scope_of(actor: User, inquiry_id: int | None) -> Scope:
 
 
 def offered_in(scope: Scope) -> list[Tool]:
-    tools = {tool.name: tool for tool in gateway.offered_in(scope) if tool.name not in STEERING}
+    tools = {t.name: t for t in gateway.offered_in(scope) if t.name not in steering.NAMES}
     return list((tools | _lookups_in(scope)).values())
 
 
@@ -51,7 +49,7 @@ def answer(scope: Scope, name: str, arguments: Mapping[str, Any]) -> dict[str, A
 
 
 def _prepared(scope: Scope, name: str, arguments: Mapping[str, Any]) -> gateway.Prepared:
-    if name in TOOLS and name not in STEERING:
+    if name in TOOLS and name not in steering.NAMES:
         return gateway.prepare(scope, name, arguments)
     cause = _("There is no tool called “%s”.") % name[:64]
     return gateway.Prepared(scope, outcome=Refusal("unknown_tool", cause, "List the tools again."))

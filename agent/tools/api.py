@@ -8,9 +8,8 @@ from rest_framework.response import Response
 
 from accounts.api import KeyedViewSet
 from agent import gateway
-from agent.mcp_server.calls import STEERING
 from agent.scope import Scope
-from agent.tools import Tier
+from agent.tools import Tier, steering
 from infrastructure.api.bodies import checked, parsed, shown
 from infrastructure.api.lists import Filters
 from infrastructure.refusals import Refusal
@@ -41,7 +40,7 @@ class ToolViewSet(KeyedViewSet):
     def list(self, request: Request) -> Response:
         """All that this key may ask for, on one page."""
         checked(Filters, request.query_params.dict())
-        tools = [t for t in gateway.offered_in(Scope(self.actor)) if t.name not in STEERING]
+        tools = [t for t in gateway.offered_in(Scope(self.actor)) if t.name not in steering.NAMES]
         results = [shown(ToolSerializer, tool) for tool in tools]
         return Response({"next": None, "previous": None, "results": results})
 
@@ -51,7 +50,7 @@ class ToolViewSet(KeyedViewSet):
         """Call a read tool. Any other is asked for with `POST proposals/`."""
         arguments = parsed(ToolCallSerializer, request)["arguments"]
         with gateway.prepare(Scope(self.actor), name, arguments).admitted() as call:
-            if name in STEERING:
+            if name in steering.NAMES:
                 raise Refusal("unknown_tool", f"{name} is only for the assistant's own runs.")
             if call.tool.tier != Tier.READ:
                 raise Refusal("needs_a_proposal", f"Ask for {name} with POST proposals/.")

@@ -10,7 +10,7 @@ from agent.models import AssistantSettings, Step
 from agent.providers.privacy import masked
 from agent.runs import results
 from agent.scope import Scope
-from agent.tools.declaration import TOOLS, Arguments, Line, Text, Tier, tool
+from agent.tools.declaration import TOOLS, Arguments, Line, Text, Tier, Tool, tool
 from infrastructure.refusals import Refusal
 from tickets.models import Message
 
@@ -78,6 +78,10 @@ def ask_ticket_specialist(scope: Scope, arguments: TicketHandOff) -> dict[str, A
     if not AssistantSettings.objects.get().has_ticket_specialist:
         raise Refusal("switched_off", "There is no ticket specialist.", "Use the ticket tools.")
     return {"status": "HANDED_OFF", "brief": arguments.model_dump()}
+
+
+NAMES = frozenset(each.name for each in list(globals().values()) if isinstance(each, Tool))
+"""They mean nothing outside a run, so neither REST nor MCP offers them."""
 
 
 def _stored(scope: Scope, result_id: str) -> Any:

@@ -51,7 +51,7 @@ def described(error: Refusal | exceptions.ValidationError) -> dict[str, Any]:
 @csrf_exempt
 @login_not_required
 def no_such_call(request: HttpRequest) -> JsonResponse:
-    detail = "There is no such call. Paths end with a slash, and schema/ lists them."
+    detail = "There is no such call. Paths end with a slash, and /api/v1/schema/ lists them."
     return JsonResponse({"code": "not_found", "detail": detail}, status=HTTPStatus.NOT_FOUND)
 
 

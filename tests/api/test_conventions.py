@@ -51,6 +51,11 @@ def test_every_status_has_the_one_shape_of_error(desk, api, client, monkeypatch)
     assert "private" not in answers[-1].text
 
 
+def test_a_call_to_no_known_version_has_that_shape_too(api):
+    for path in ("/api/", "/api/v1", "/api/orders/", "/api/v2/orders/"):
+        assert api.post(path).json()["code"] == "not_found"
+
+
 def test_the_web_servers_own_refusal_of_a_large_body_has_that_shape_too():
     parser = Parser(Adjustments(max_request_body_size=2**20))
 

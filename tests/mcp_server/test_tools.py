@@ -194,3 +194,10 @@ def test_a_fault_goes_to_the_log_and_not_to_the_assistant(desk, monkeypatch, cap
     assert answer["code"] == "tool_failed"
     assert "ZeroDivisionError" in caplog.text
     assert "zero" not in str(answer).lower()
+
+
+def test_the_address_may_end_with_a_slash(desk):
+    assistant = OutsideAssistant(desk.agent)
+    assistant.path = "/mcp/"
+
+    assert "get_order" in assistant.tools
