@@ -28,7 +28,7 @@ def fetch(port, path, method="GET", body=None, headers=None):
 
 class Rest:
     def __init__(self, port, key):
-        self._port = port
+        self._port, self.key = port, key
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
     def request(self, method, path, fields=None):

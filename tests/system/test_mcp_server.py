@@ -46,8 +46,7 @@ async def proposes_a_refund(client, server, number):
 
 def test_the_sdks_client_proposes_over_both_transports_and_a_person_approves(server):
     server.start()
-    server.supervisor.get("orders/")
-    key = server.command.output("create_api_key", "supervisor@shop.example", "--can-approve")
+    key = server.supervisor.key  # It may approve, though only through REST.
 
     async def story():
         async with over_http(server, key) as client:
