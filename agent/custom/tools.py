@@ -1,31 +1,25 @@
 """A row as a Tool."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
-from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from agent.custom import http, running
-from agent.custom.arguments import PLACEHOLDER, Given, as_text, invalid, open_schema, read
+from agent.custom import http, running, sums
+from agent.custom.arguments import PLACEHOLDER, Given, as_text, open_schema, read
 from agent.custom.changes import CustomCall
-from agent.models import Action, CustomTool
+from agent.models import CustomTool
 from agent.models.tools import Audience, Tier
 from agent.scope import Scope
 from agent.tools.declaration import Arguments, Tool
-from infrastructure import money
-from infrastructure.money import ZERO, Money
 from infrastructure.refusals import Forbidden
 from infrastructure.text import one_line
 from tickets.changes import Effect
 
-COUNTED_FOR = timedelta(days=30)
 LONGEST_IN_A_SENTENCE = 80
 
 
@@ -64,19 +58,6 @@ class RowTool(Tool):
         return Given.model_construct(values=dict(stored), amount_argument=self.row.amount_argument)
 
 
-def money_in(row: CustomTool, values: Mapping[str, Any]) -> Money | None:
-    if not row.amount_argument:
-        return None
-    currency = str(values.get(row.currency, row.currency))
-    if not money.is_currency(currency):
-        raise invalid(_("Give an ISO 4217 code, such as USD."))
-    written = str(values[row.amount_argument])
-    # Plain digits only, so that the other side cannot read it as another sum.
-    if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20})?", written) or not Decimal(written):
-        raise invalid(_("The amount must be a number above zero, such as 12.50."))
-    return Money(money.exact(Decimal(written), currency), currency)
-
-
 def _read(row: CustomTool, scope: Scope, given: Given) -> dict[str, Any]:
     return running.read(row, _bound(row, scope) | given.values)
 
@@ -93,13 +74,7 @@ def _change(row: CustomTool, scope: Scope, given: Given) -> CustomCall:
         arguments=tuple(values.items()),
         effect=Effect(row.effect) if row.effect else Effect.REFUND if row.amount_argument else None,
     )
-    if not (value := money_in(row, values)):
-        return change
-    about = scope.inquiry.customer_id if scope.inquiry else [row.name, given.target]
-    named = json.dumps([value.currency, about], sort_keys=True)
-    recipient = hashlib.sha256(named.encode()).hexdigest()[:16]
-    sums = {"amount": value.amount, "currency": value.currency, "recipient": recipient}
-    return change.model_copy(update=sums | {"given_before": _given_before(scope, recipient)})
+    return change.model_copy(update=sums.of(row, scope, values)) if row.amount_argument else change
 
 
 def _bound(row: CustomTool, scope: Scope) -> dict[str, Any]:
@@ -113,15 +88,3 @@ def _sentence(row: CustomTool, values: Mapping[str, Any]) -> str:
         return text if len(text) <= LONGEST_IN_A_SENTENCE else f"{text[:LONGEST_IN_A_SENTENCE]}…"
 
     return PLACEHOLDER.sub(fill, row.preview) or row.label
-
-
-def _given_before(scope: Scope, recipient: str) -> Decimal:
-    sent = Action.objects.filter(
-        order=None,
-        status__in=[Action.Status.IN_FLIGHT, Action.Status.UNKNOWN, Action.Status.DONE],
-        proposal__decided_at__date__gte=scope.day - COUNTED_FOR,
-        preview__recipient=recipient,
-    )
-    earlier = [*(action.change for action in sent), *scope.followed]
-    same = (c for c in earlier if isinstance(c, CustomCall) and c.recipient == recipient)
-    return sum((change.amount for change in same), ZERO)

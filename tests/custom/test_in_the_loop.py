@@ -125,14 +125,42 @@ def test_splitting_a_sum_does_not_get_round_a_ceiling(desk, tools, model):
         desk.agent.approve(second.proposal)
 
 
+@pytest.mark.parametrize(
+    ("required", "whom", "other"),
+    [(["to", "note"], "a@example.org", "b@example.org"), (["to"], "acct-1", "acct-2")],
+)
+def test_rewording_a_call_does_not_get_round_a_ceiling(desk, tools, required, whom, other):
+    arguments = json.loads(schema(to="string", note="string", amount="string"))
+    tools.credit(
+        scope="staff", bound_argument="", schema=json.dumps(arguments | {"required": required})
+    )
+    desk.set_rights("agent", ceilings={"USD": Decimal(30)})
+
+    desk.agent.approve(desk.agent.ask("credit", to=whom, note="One", amount="20"))
+    desk.agent.approve(desk.agent.ask("credit", to=other, note="One", amount="20"))
+    with pytest.raises(Exception, match=r"40\.00"):
+        desk.agent.approve(desk.agent.ask("credit", to=f" {whom.upper()}", note="Two", amount="20"))
+
+
+def test_a_staff_only_tool_counts_what_a_bound_one_gave_the_same_customer(desk, tools, model):
+    tools.credit()
+    tools.credit(name="gift", scope="staff", bound_argument="")
+    desk.set_rights("agent", ceilings={"USD": Decimal(30)})
+    desk.agent.approve(credited(desk, model).proposal)
+
+    with pytest.raises(Exception, match=r"40\.00"):
+        desk.agent.approve(desk.agent.ask("gift", email=CUSTOMER, amount="20"))
+
+
 @pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time.")
 def test_two_workers_cannot_both_start_a_sum_for_one_recipient(desk, tools, model):
     tools.credit()
     cards = [credited(desk, model).proposal for _each in range(2)]
+    approver = desk.supervisor.user
 
     def start(card):
         with transaction.atomic():
-            gateway.execute(desk.supervisor.user, card, card.live_actions()[0])
+            gateway.execute(approver, card, card.live_actions()[0])
 
     def start_at_once(card):
         with closing(connections["default"]), transaction.atomic(), connection.cursor() as cursor:
