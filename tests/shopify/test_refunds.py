@@ -98,14 +98,27 @@ def test_a_scope_that_was_taken_away_fails_the_refund_for_sure(desk, shopify):
     assert refund(desk, shopify.add()).status == "failed"
 
 
-@pytest.mark.parametrize(
-    ("payments", "cause"),
-    [
-        ([payment("80.0", "Bank Deposit")], "cannot pay back “Bank Deposit”"),
-        ([payment("80.0"), payment("9.0", kind="REFUND", status="PENDING")], "still pending"),
-    ],
-)
-def test_nothing_is_sent_that_would_move_no_money_or_move_it_twice(desk, shopify, payments, cause):
+def test_nothing_is_sent_while_another_refund_is_pending(desk, shopify):
+    payments = [payment("80.0"), payment("9.0", kind="REFUND", status="PENDING")]
     action = refund(desk, shopify.add(payments=payments), amount="9.00")
     assert (action.status, shopify.times_asked("Refund")) == ("failed", 0)
-    assert cause in card_of(desk, action)
+    assert "still pending" in card_of(desk, action)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "status", "paid_back"),
+    [
+        ("refund_order", {"amount": "50.00"}, "done", [(CARD, 50)]),
+        ("refund_order", {"amount": "50.01"}, "awaiting_person", []),
+        ("cancel_order", {}, "awaiting_person", []),
+    ],
+)
+def test_what_was_paid_by_hand_is_paid_back_by_a_person(
+    desk, shopify, tool, arguments, status, paid_back
+):
+    payments = [payment("30.0", "Bank Deposit"), payment("50.0")]
+    theirs = shopify.add(payments=payments, shipped=False)
+    action = approved(desk, tool, theirs, reason="Dented", **arguments)
+
+    assert action.change.needs_a_person == (status == "awaiting_person")
+    assert (action.status, shopify.paid_back(theirs)) == (status, paid_back)

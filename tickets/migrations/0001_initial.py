@@ -114,6 +114,7 @@ class Migration(migrations.Migration):
                 ('tax', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
                 ('shipping', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
                 ('paid', models.DecimalField(decimal_places=3, max_digits=15)),
+                ('paid_by_hand', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
                 ('refunded', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
                 ('refunded_at', models.DateTimeField(null=True)),
                 ('replaced', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),

@@ -73,6 +73,8 @@ class Order(models.Model):
     tax = amount_field(default=ZERO)
     shipping = amount_field(default=ZERO)
     paid = amount_field()
+    paid_by_hand = amount_field(default=ZERO)
+    """The part of that which its shop cannot pay back, such as a bank deposit."""
     refunded = amount_field(default=ZERO)
     """Money that has really gone back, whether here or in the shop."""
     refunded_at = models.DateTimeField(null=True)

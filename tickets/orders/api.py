@@ -92,6 +92,11 @@ class OrderSerializer(PricedSerializer[Order]):
     tax = amount(required=False)
     shipping = amount(required=False)
     paid = amount(required=False)
+    paid_by_hand = amount(
+        required=False,
+        write_only=True,
+        help_text="What a connected shop cannot pay back itself. Refunding it is a to-do.",
+    )
     refunded = amount(required=False, help_text="The shop's own figure. It never lowers ours.")
     chargeback = serializers.BooleanField(source="has_chargeback", required=False)
     shipping_address = AddressField(required=False)
@@ -107,7 +112,7 @@ class OrderSerializer(PricedSerializer[Order]):
         fields = [
             *("id", "number", "source", "customer_email", "customer_name", "status", "currency"),
             *AMOUNTS,
-            *("chargeback", "placed_at", "shipped_at", "delivered_at"),
+            *("paid_by_hand", "chargeback", "placed_at", "shipped_at", "delivered_at"),
             *("shipping_address", "lines", "shipments"),
         ]
         validators: list[Any] = []  # A known number is an update, not a clash.
@@ -122,7 +127,7 @@ class OrderSerializer(PricedSerializer[Order]):
         return super().to_representation(instance) | {"customer_name": name}
 
     def places(self, data: dict[str, Any]) -> list[Place]:
-        places = [(name, data, name) for name in AMOUNTS]
+        places = [(name, data, name) for name in (*AMOUNTS, "paid_by_hand")]
         for index, line in enumerate(data.get("lines", [])):
             places += [(f"lines.{index}.{name}", line, name) for name in LINE_AMOUNTS]
         return [place for place in places if place[1].get(place[2]) is not None]

@@ -55,7 +55,10 @@ class OrderChange(Change, frozen=True):
 
     @property
     def is_outside(self) -> bool:
-        return self.operation in self.before.operations and of_kind(self.before.shop).can_do(self)
+        order = self.before
+        if self.refund and self.after.refunded > order.paid - order.paid_by_hand:
+            return False
+        return self.operation in order.operations and of_kind(order.shop).can_do(self)
 
     @property
     def warning(self) -> str:

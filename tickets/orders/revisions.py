@@ -22,6 +22,7 @@ SAME_ADDRESS = 85
 TAKEN_OVER = (
     *("customer_email", "status", "currency", "total", "discount", "tax", "shipping", "paid"),
     *("has_chargeback", "shipping_address", "placed_at", "shipped_at", "delivered_at"),
+    "paid_by_hand",
 )
 BLANK_LINE = {"sku": "", "name": "", "quantity": 1, "unit_price": ZERO, "total": None}
 BLANK_PARCEL = {"expected_at": None} | dict.fromkeys(

@@ -63,6 +63,7 @@ class OrderState(State, frozen=True):
     refunded: Decimal
     lines: tuple[LineState, ...]
     replaced: Decimal = ZERO
+    paid_by_hand: Decimal = ZERO
     address: str = ""
     is_paid_in_full: bool = True
     has_chargeback: bool = False
@@ -91,6 +92,7 @@ class OrderState(State, frozen=True):
             paid=rounded(order.paid, currency),
             refunded=rounded(order.refunded, currency),
             replaced=rounded(order.replaced, currency),
+            paid_by_hand=rounded(order.paid_by_hand, currency),
             address=order.address_text,
             is_paid_in_full=order.paid >= order.total,
             has_chargeback=order.has_chargeback,

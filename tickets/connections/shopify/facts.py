@@ -5,7 +5,7 @@ from django.core.validators import URLValidator
 
 from infrastructure.money import ZERO, rounded
 from tickets.connections.shop import Found
-from tickets.connections.shopify import answers
+from tickets.connections.shopify import answers, payments
 from tickets.models import Order
 
 UNPAID = ("PENDING", "AUTHORIZED", "EXPIRED", "VOIDED")
@@ -39,6 +39,7 @@ def of(order: answers.Order) -> Found:
         "tax": order.total_tax_set,
         "shipping": order.total_shipping_price_set,
         "paid": paid,
+        "paid_by_hand": payments.by_hand(order),
         "refunded": order.refunded,
         "chargeback": any(dispute.status != "WON" for dispute in order.disputes),
         "placed_at": order.created_at,

@@ -34,13 +34,21 @@ def left(order: Order) -> Decimal:
     return sum((amount for _payment, amount in _left_on_each(order)), ZERO)
 
 
-def _left_on_each(order: Order) -> list[tuple[Transaction, Decimal]]:
+def by_hand(order: Order) -> Decimal:
+    return sum((each.amount_set for each in _taken(order) if each.manual_payment_gateway), ZERO)
+
+
+def _taken(order: Order) -> list[Transaction]:
     """An authorisation is no payment: what is refunded is its capture."""
+    paying = (each for each in order.transactions if each.kind in ("SALE", "CAPTURE"))
+    return [each for each in paying if each.has_succeeded]
+
+
+def _left_on_each(order: Order) -> list[tuple[Transaction, Decimal]]:
     back = [each for each in order.refunds if not each.has_failed]
     return [
         (payment, max(ZERO, payment.amount_set - gone))
-        for payment in order.transactions
-        if payment.kind in ("SALE", "CAPTURE") and payment.has_succeeded
+        for payment in _taken(order)
         for gone in [sum(each.amount_set for each in back if each.parent == payment.id)]
     ]
 
