@@ -11,6 +11,7 @@ from accounts.models import User
 from agent.models import Action, Proposal, Run
 from infrastructure.refusals import Refusal
 from tickets.changes import Change
+from tickets.connections.refresh import Unreachable
 from tickets.models import Inquiry, Order, Policy, Ticket
 from tickets.orders import references
 from tickets.orders.changes import OrderChange
@@ -27,6 +28,8 @@ class Scope:
     resuming: Proposal | None = None
     day: date = field(default_factory=lambda: timezone.now().date())
     """When it was asked, so that a return window does not close while a card waits."""
+    blind: str = ""
+    """Why the customer's orders could not be fetched. Whatever needs them is then refused."""
     followed: list[Change] = field(default_factory=list, init=False)
     """The changes staged so far."""
     _staged: dict[int, OrderState] = field(default_factory=dict, init=False)
@@ -41,6 +44,8 @@ class Scope:
 
     @cached_property
     def orders(self) -> QuerySet[Order]:
+        if self.blind:
+            raise Unreachable("shop_unreachable", self.blind)
         if self.inquiry:
             return references.orders_of(self.inquiry).select_related("source")
         return Order.objects.visible_to(self.actor).select_related("source")

@@ -15,31 +15,43 @@ from tickets.orders import references
 
 LISTED, IN_FULL, PRODUCTS, ARTICLES = 8, 3, 3, 2
 LINES_READ, LONGEST_READ = 30, 4000
+UNSEEN = "The shop is not answering. Say nothing about orders; hand over if they matter."
 _OTHER_VARIANT = re.compile(r"exchang|swap|switch|instead|upgrade|variant|\b(?:size|colou?r)\b|换")
 
 
 def for_inquiry(work: Work, words: list[str]) -> dict[str, list[str]]:
     """`words` are the conversation's messages, newest first."""
+    if work.scope.blind:
+        return {
+            "details": [],
+            "orders": [UNSEEN],
+            "products": [],
+            "articles": _articles(work, words),
+        }
     listed = _read(work, orders.find_orders).get("orders", [])
     recent = list(work.scope.orders.order_by("-placed_at").prefetch_related("lines")[:LISTED])
     spoken_of = _spoken_of(work, recent, words) if listed else []
     numbers = [references.shortest(work.scope.orders, order) for order in spoken_of]
     others = [line for line in listed if line.partition(" | ")[0] not in map(str, spoken_of)]
-    articles = _read(work, knowledge.search_knowledge, query=privacy.masked(words[0])[:2000]).get(
-        "articles", []
-    )
+    articles = _articles(work, words)
     return {
         "details": [
             *filter(None, (_shown(work, orders.get_order, order_number=n) for n in numbers))
         ],
         "orders": others[:LISTED] + ["… find_orders has more."] * (len(others) > LISTED),
         "products": _products(work, spoken_of, "\n".join(words[:3])),
-        "articles": [
-            f"{article['title']} ({article['url']}): {article['excerpt']}"
-            for article in articles[:ARTICLES]
-            if article["answers"] or intents.QUESTION in work.intents or article is articles[0]
-        ],
+        "articles": articles,
     }
+
+
+def _articles(work: Work, words: list[str]) -> list[str]:
+    query = privacy.masked(words[0])[:2000]
+    articles = _read(work, knowledge.search_knowledge, query=query).get("articles", [])
+    return [
+        f"{article['title']} ({article['url']}): {article['excerpt']}"
+        for article in articles[:ARTICLES]
+        if article["answers"] or intents.QUESTION in work.intents or article is articles[0]
+    ]
 
 
 def _spoken_of(work: Work, recent: list[Order], words: list[str]) -> list[Order]:

@@ -29,3 +29,4 @@ NAMES = {
 WITH_WORKFLOW = frozenset(NAMES) - {OTHER}
 ORDER_CHANGES = frozenset({CANCEL_ORDER, REFUND, RETURN_OR_EXCHANGE, CHANGE_ADDRESS})
 """These need the customer to have asked in so many words."""
+ABOUT_ORDERS = ORDER_CHANGES | {ORDER_STATUS}

@@ -14,9 +14,10 @@ from agent.models import Proposal, Run, Step
 from agent.proposals import upkeep
 from agent.proposals.drafts import Reply
 from agent.providers import client
-from agent.router import routing
+from agent.router import intents, routing
 from agent.runs import lifecycle
 from agent.runs.work import Stop, Work
+from agent.truth import denials
 from agent.workflows import running
 from agent.workflows.case import Declined
 from infrastructure import leases
@@ -42,12 +43,15 @@ def work_on(run_id: int) -> None:
                 raise Stop(Run.Stop.CRASHED, f"Its worker stopped {MOST_STARTS} times.")
             blind = run.has_shops and run.inquiry and cause_of(refresh.for_inquiry, run.inquiry)
             work = Work(run, lease)
+            work.scope.blind = blind or ""
             if run.trigger == Run.Trigger.REVIEW:
                 review.finish(run, lease, react.run(work).text)
             else:
-                work.draft.propose(lease, _reply(work, blind or ""))
+                work.draft.propose(lease, _reply(work))
         except Stop as stop:
             _hand_over(run, lease, stop)
+        except refresh.Unreachable as refusal:
+            _hand_over(run, lease, Stop(Run.Stop.SHOP_UNREACHABLE, refusal.cause))
         except (leases.LeaseLost, OperationalError, InterfaceError):
             raise  # Not this run's fault: its lease lapses, and the sweeper starts it again.
         except Exception as error:
@@ -61,12 +65,11 @@ def sweep() -> None:
         lifecycle.ring(run_id)
 
 
-def _reply(work: Work, blind: str) -> Reply:
-    """`blind` says why the customer's orders could not be fetched. Nothing is drafted then."""
+def _reply(work: Work) -> Reply:
     inquiry = work.scope.inquiry
     route = _route(work, inquiry) if inquiry else None
-    if blind:
-        raise Stop(Run.Stop.SHOP_UNREACHABLE, blind)
+    if work.scope.blind and _is_about_orders(work):
+        raise Stop(Run.Stop.SHOP_UNREACHABLE, work.scope.blind)
     if work.run.path == Run.Path.WORKFLOW:
         try:
             if inquiry and route:
@@ -83,7 +86,16 @@ def _reply(work: Work, blind: str) -> Reply:
         raise Stop(Run.Stop.NO_MODEL)
     if work.run.path == Run.Path.PERSON:
         raise Stop(Run.Stop.FOR_A_PERSON)
-    return react.run(work)
+    reply = react.run(work)
+    if work.scope.blind and denials.speaks_of_missing_orders(reply.text):
+        raise Stop(Run.Stop.SHOP_UNREACHABLE, work.scope.blind)
+    return reply
+
+
+def _is_about_orders(work: Work) -> bool:
+    """Any other run goes on without them, and stops if it does reach for one."""
+    is_asked = intents.ABOUT_ORDERS.intersection(work.intents)
+    return bool(is_asked) or any(action.order_id for action in work.draft.actions)
 
 
 def _route(work: Work, inquiry: Inquiry) -> routing.Route:

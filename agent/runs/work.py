@@ -99,6 +99,8 @@ class Work:
                 step.traceback = traceback.format_exc()
                 step.answered = _error(Refusal("tool_failed", "The tool broke.", "Hand over."))
             step.failed = step.answered.get("status") == "ERROR"
+        if step.failed and step.answered.get("code") == "shop_unreachable" and self.scope.blind:
+            raise Stop(Run.Stop.SHOP_UNREACHABLE, self.scope.blind)
         return step.answered
 
     def consult(

@@ -16,10 +16,13 @@ def false_ones(reply: str, record: Record) -> Iterator[str]:
     deeds = [] if is_told else [DENIALS[kind] for kind in staged if kind in DENIALS]
     for sentence in dict.fromkeys(sentences(reply)):
         folded = fold(sentence)
-        if any(deed.search(folded) for deed in deeds) or _denies_orders(folded, record):
+        if any(deed.search(folded) for deed in deeds) or (_has_none(folded) and record.orders):
             yield sentence
 
 
-def _denies_orders(folded: str, record: Record) -> bool:
-    is_said = CUES["no_orders"].search(folded) and not numbers.orders_named(folded, [])
-    return bool(is_said and record.orders)
+def speaks_of_missing_orders(reply: str) -> bool:
+    return any(CUES["no_orders"].search(fold(sentence)) for sentence in sentences(reply))
+
+
+def _has_none(folded: str) -> bool:
+    return bool(CUES["no_orders"].search(folded)) and not numbers.orders_named(folded, [])

@@ -4,9 +4,12 @@ import sys
 
 import pytest
 
+from agent.models import Intent
 from examples import shop as example
 from tests.support.back_end import SECRET, answers, drops
 from tests.support.desk import refused
+from tests.support.model import call, refund, say
+from tickets.knowledge import editing
 from tickets.models import Connection, Order
 
 READ = "GET /orders"
@@ -54,6 +57,65 @@ def test_a_shop_that_fails_is_never_taken_to_have_no_orders(desk, shop, fault, c
     assert (asked.proposal, asked.run.stop_reason) == (None, "shop_unreachable")
     assert cause in asked.run.stop_detail
     assert "Failing" in desk.admin.sees("/settings/connections/")
+
+
+def test_a_question_is_answered_while_the_shop_is_down(desk, shop):
+    body = "You can return any unused item within 30 days of delivery."
+    editing.create(desk.admin.user, title="Returns policy", body=body, is_public=True)
+    shop.faults[READ] = drops
+
+    assert body in desk.receive("What is your return policy?").proposal.reply
+
+
+def test_the_model_drafts_while_the_shop_is_down_and_sees_no_old_order(desk, shop, asked, model):
+    shop.faults[READ] = drops
+    Intent.objects.update(path="agent")
+    model.otherwise = say("Thank you for asking. A colleague can tell you more.")
+
+    assert "Thank you" in desk.receive("Are you hiring?").proposal.reply
+    assert model.was_sent("The shop is not answering")
+    assert not model.was_sent("Kettle |")
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        call("find_orders"),
+        call("get_order", order_number="1001"),
+        refund("1001", "5.00"),
+        say("I could not find any orders under your address."),
+    ],
+)
+def test_a_run_that_turns_to_orders_while_the_shop_is_down_stops(desk, shop, model, move):
+    shop.faults[READ] = drops
+    Intent.objects.update(path="agent")
+    model.otherwise = move
+    asked = desk.receive("Are you hiring?")
+
+    assert model.requests
+    assert (asked.proposal, asked.run.stop_reason) == (None, "shop_unreachable")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_drafted"),
+    [("Cancel order 1001.", True), ("Cancel order 1002.", False), ("Cancel my order.", False)],
+)
+def test_an_invalid_order_stops_only_what_could_be_about_it(desk, shop, words, is_drafted):
+    shop.shop.orders["#1002"] = shop.order | {"number": "#1002", "total": "-1"}
+    asked = desk.receive(words)
+
+    assert bool(asked.proposal) == is_drafted
+    assert Order.objects.get().number == "#1001"
+    assert "#1002 is not valid" in Connection.objects.get().fault
+
+
+@pytest.mark.parametrize("turn", [{"total": "-1"}, {"currency": "EUR"}])
+def test_an_old_copy_of_an_order_that_turned_invalid_does_not_pass_for_fresh(desk, shop, turn):
+    shop.shop.orders["#1002"] = shop.order | {"number": "#1002", "refunded": "5.00"}
+    desk.receive("Where is order 1002?")
+    shop.shop.orders["#1002"] |= turn
+
+    assert "#1002 is not valid" in desk.receive("Cancel order 1001.").run.stop_detail
 
 
 def test_a_button_previews_fresh_facts_or_none(desk, shop, asked):

@@ -180,6 +180,13 @@ def test_no_trace_is_believed_only_when_the_request_can_no_longer_arrive(desk, s
     assert (asked.statuses, asked.proposal.reason) == (["failed"], "The shop never received it.")
 
 
+@pytest.mark.parametrize("code", [401, 403, 408, 429])
+def test_a_lookup_that_is_turned_away_is_no_word_on_the_refund(desk, shop, asked, unknown, code):
+    shop.faults[LOOKUP] = answers(code, status="refused", message="Not now.")
+    desk.sweep()
+    assert asked.statuses == ["unknown"]
+
+
 def test_accepted_work_is_under_way_until_it_takes_too_long(desk, shop, asked, later):
     shop.faults |= {WRITE: acts_and(says(202)), LOOKUP: answers(200, status="working")}
     desk.supervisor.approve(asked.proposal)

@@ -21,6 +21,8 @@ SECONDS_TO_READ, SECONDS_TO_WRITE = 10, 20
 MOST_BYTES, MOST_ORDERS, NUMBERS_A_REQUEST = 5 * 2**20, 250, 50
 TURNED_AWAY = (400, 401, 403, 404, 405, 413, 415, 422, 429)
 """These mean that nothing was begun. 408 and 409 do not."""
+ABOUT_THE_REQUEST = (401, 403, 408, 429)
+"""A lookup that is turned away with one of these has learnt nothing about the action."""
 
 Body = dict[str, Any]
 
@@ -82,7 +84,7 @@ class HttpShop(Shop):
         # A bare 404 could be anyone's, such as a proxy's while the shop is being deployed.
         if status == HTTPStatus.NOT_FOUND and body.get("status") == "not_found":
             raise NeverReceived(_("The shop never received it."))
-        if (reference := _outcome(status, body)) is not None:
+        if status not in ABOUT_THE_REQUEST and (reference := _outcome(status, body)) is not None:
             return reference
         raise Refusal("shop_fault", _unexpected(status, body))
 

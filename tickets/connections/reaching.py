@@ -17,13 +17,21 @@ LONGEST_CAUSE = 500
 
 @contextmanager
 def reach(connection: Connection) -> Iterator[Shop]:
-    row = Connection.objects.filter(pk=connection.pk)
     try:
         yield of_kind(connection.kind)(connection)
     except Refusal as refusal:
-        refusal.cause = Truncator(one_line(connection.masked(refusal.cause))).chars(LONGEST_CAUSE)
+        refusal.cause = _fit_to_show(connection, refusal.cause)
         refusal.args = (refusal.cause,)
         if not isinstance(refusal, Accepted | NotDone):
-            row.update(fault=refusal.cause, fault_at=timezone.now())
+            note_fault(connection, refusal.cause)
         raise
-    row.update(answered_at=timezone.now())
+    Connection.objects.filter(pk=connection.pk).update(answered_at=timezone.now())
+
+
+def note_fault(connection: Connection, cause: str) -> None:
+    row = Connection.objects.filter(pk=connection.pk)
+    row.update(fault=_fit_to_show(connection, cause), fault_at=timezone.now())
+
+
+def _fit_to_show(connection: Connection, cause: str) -> str:
+    return Truncator(one_line(connection.masked(cause))).chars(LONGEST_CAUSE)

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from infrastructure.refusals import Refusal, all_of
 from tickets.connections import taking
-from tickets.connections.reaching import reach
+from tickets.connections.reaching import note_fault, reach
 from tickets.connections.shop import Shop
 from tickets.models import Connection, Contact, Inquiry, Order
+from tickets.models.orders import order_key
 from tickets.orders import references
 
 MOST_ADDRESSES, MOST_QUOTED, LONGEST_QUERY = 5, 10, 254
@@ -74,12 +75,28 @@ def _fetch(
     if not (emails or numbers or expected):
         return
     with _asking(connection) as shop:
-        found = [order for email in emails for order in shop.orders_of(email)]
-        if wanted := list(dict.fromkeys([*expected, *numbers])):
-            found += shop.orders_numbered(wanted)
+        theirs = [order for email in emails for order in shop.orders_of(email)]
+        wanted = list(dict.fromkeys([*expected, *numbers]))
+        found = [*theirs, *(shop.orders_numbered(wanted) if wanted else [])]
         taken = taking.take(connection, found, leaving)
-        if missing := [number for number in expected if number not in taken]:
+        if taken.faults:
+            _require_enough(connection, taken, set(map(taking.number_of, theirs)), wanted)
+        if missing := [number for number in expected if number not in taken.numbers]:
             raise Refusal("order_gone", _("The shop does not show order %s.") % missing[0])
+
+
+def _require_enough(
+    connection: Connection, taken: taking.Taken, theirs: set[str], wanted: Sequence[str]
+) -> None:
+    """An invalid order can be done without only if another of theirs is plainly the one meant,
+    and no older copy of it is here to pass for fresh."""
+    keys = set(map(order_key, wanted))
+    is_another_meant = any(order_key(number) in keys for number in theirs & taken.numbers)
+    copies = Order.objects.filter(source=connection.source_id)
+    for number, cause in taken.faults.items():
+        if order_key(number) in keys or not is_another_meant or copies.filter(number=number):
+            raise Refusal("invalid_order", cause)
+    note_fault(connection, next(iter(taken.faults.values())))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What a shop answers comes in by the same rules as an order that is posted to the API."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
@@ -8,24 +9,50 @@ from django.utils.translation import gettext as _
 
 from infrastructure.money import ZERO
 from infrastructure.refusals import Refusal
+from infrastructure.text import one_line
 from tickets.connections.shop import Found
 from tickets.models import Connection, Order, OrderSource
 from tickets.orders import facts
+from tickets.orders.references import LONGEST_NUMBER
 from tickets.orders.revisions import Facts
 
 
-def take(connection: Connection, found: Sequence[Found], leaving: Collection[str]) -> set[str]:
-    """Returns their numbers. A bad order refuses them all, lest a part pass for the whole."""
-    batch = {each["number"]: each for each in (_checked(connection, order) for order in found)}
+@dataclass
+class Taken:
+    numbers: set[str] = field(default_factory=set)
+    faults: dict[str, str] = field(default_factory=dict)
+    """Why each of the others was left out, by its number."""
+
+
+def take(connection: Connection, found: Sequence[Found], leaving: Collection[str]) -> Taken:
+    taken, batch = Taken(), {}
+    for order in found:
+        try:
+            checked = _checked(connection, order)
+            batch[checked["number"]] = checked
+        except Refusal as refusal:
+            taken.faults[number_of(order)] = _fault(connection, number_of(order), refusal)
     if not batch:
-        return set()
+        return taken
     _adopt(connection, batch)
     kept = [{name: each[name] for name in each if name not in leaving} for each in batch.values()]
-    facts.record_fetched(kept)
-    Order.objects.filter(source=connection.source_id, number__in=batch).update(
-        fetched_at=timezone.now()
-    )
-    return set(batch)
+    for number, result in zip(batch, facts.record_fetched(kept), strict=True):
+        if isinstance(result, Refusal):
+            taken.faults[number] = _fault(connection, number, result)
+        else:
+            taken.numbers.add(number)
+    fresh = Order.objects.filter(source=connection.source_id, number__in=taken.numbers)
+    fresh.update(fetched_at=timezone.now())
+    return taken
+
+
+def number_of(order: Found) -> str:
+    return one_line(str(order.get("number", "")))[:LONGEST_NUMBER]
+
+
+def _fault(connection: Connection, number: str, refusal: Refusal) -> str:
+    cause = _("The shop's order %(order)s is not valid: %(fault)s")
+    return cause % {"order": connection.masked(number), "fault": refusal.cause}
 
 
 def _checked(connection: Connection, order: Found) -> Facts:
@@ -34,9 +61,7 @@ def _checked(connection: Connection, order: Found) -> Facts:
     said = {name: _masked(connection, value) for name, value in order.items() if name != "source"}
     serializer = OrderSerializer(data=said)
     if not serializer.is_valid():
-        cause = _("The shop's order %(order)s is not valid: %(fault)s")
-        values = {"order": str(said.get("number", ""))[:64], "fault": _first(serializer.errors)}
-        raise Refusal("invalid_order", cause % values)
+        raise Refusal("invalid_order", _first(serializer.errors))
     return {**serializer.validated_data, "source": connection.source_id}
 
 

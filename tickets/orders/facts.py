@@ -40,11 +40,9 @@ def record_each(actor: User, batch: Sequence[Facts]) -> list[Revision | Refusal]
     return atomically(partial(_record, actor, batch, None))
 
 
-def record_fetched(batch: Sequence[Facts]) -> None:
+def record_fetched(batch: Sequence[Facts]) -> list[Revision | Refusal]:
     """What a connected shop answered. That is the shop's word, whoever caused it to be asked."""
-    for result in atomically(partial(_record, None, batch, None)):
-        if isinstance(result, Refusal):
-            raise result
+    return atomically(partial(_record, None, batch, None))
 
 
 def record_history(
