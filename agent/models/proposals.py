@@ -218,7 +218,7 @@ class Action(Moving):
         """Or seems to be: someone may have made another refund there."""
         if not (self.order and isinstance(self.change, OrderChange) and self.change.refund):
             return False
-        return self.order.refunded >= self.change.after.refunded
+        return bool(self.order.refunded >= self.change.after.refunded)
 
     @property
     def summary(self) -> str:

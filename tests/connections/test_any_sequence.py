@@ -29,6 +29,7 @@ rounds = st.tuples(
     st.sampled_from([5, 10, 30]),
     st.lists(st.sampled_from(MEANWHILE), max_size=4),
 )
+GONE_BACK = (State.REFUNDED, State.IN_SHOP)
 NUMBERS = count(7001)
 
 
@@ -81,5 +82,5 @@ def test_the_desk_ends_with_the_shops_own_figure(desk, shop, later, story):
     )
     assert not Reservation.objects.exists()
     entries = boss.browser.get("/reports/refunds/").context["entries"]
-    counted = [e.amount for e in entries if e.order == order and e.state != State.FAILED]
+    counted = [e.amount for e in entries if e.order == order and e.state in GONE_BACK]
     assert sum(counted) == order.refunded
