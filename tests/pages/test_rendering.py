@@ -97,6 +97,7 @@ def test_lists_make_no_more_queries_as_they_grow(desk, model):
         return len(made)
 
     busy_day(desk, model)
+    api.get("/api/v1/teams/")  # The first call notes the key's use.
     few = {url: queries(url) for url in LISTS + calls}
     for name in ("omar", "li"):
         busy_day(desk, model, f"{name}@example.org")
