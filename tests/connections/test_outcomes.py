@@ -7,12 +7,12 @@ from django.utils import timezone
 
 from agent.models import Action, OutsideCall, Reservation
 from agent.proposals import edits, execution, outside
-from tests.support.back_end import acts_and, answers, drops, says
+from tests.support.back_end import BackEnd, acts_and, answers, drops, says
 from tests.support.desk import refused
 from tests.support.waiting import PATIENCE, eventually
 from tickets.connections import http, refresh
 from tickets.connections.http import HttpShop
-from tickets.models import Notification, Order, Payment
+from tickets.models import Connection, Notification, Order, Payment
 
 WRITE, LOOKUP, READ = "POST /actions", "GET /actions", "GET /orders"
 
@@ -163,6 +163,18 @@ def test_a_person_settles_it_as_not_done_and_it_can_be_raised_again(desk, shop, 
     shop.faults.clear()
     desk.supervisor.approve(desk.supervisor.does(edits.raise_again, asked.proposal))
     assert (len(shop.made), refunds()) == (1, [("30.00", "R-1")])
+
+
+def test_a_shop_at_a_new_address_is_not_asked_about_what_went_to_the_old(desk, shop, asked, later):
+    shop.faults[WRITE] = answers(502)
+    desk.supervisor.approve(asked.proposal)
+
+    with BackEnd() as other:
+        desk.admin.browser.post(Connection.objects.get().get_absolute_url(), other.form)
+        later(minutes=10)
+
+    assert asked.statuses == ["unknown"]
+    assert "address has changed" in Action.objects.get().error
 
 
 def test_no_trace_is_believed_only_when_the_request_can_no_longer_arrive(desk, shop, asked, later):

@@ -33,6 +33,10 @@ class ConnectionForm(forms.ModelForm):  # type: ignore[type-arg]
         return secret or self.instance.secret
 
     @property
+    def has_new_url(self) -> bool:
+        return bool(self._saved_url != self.instance.url)
+
+    @property
     def redirects_the_secret(self) -> bool:
         """Whether the saved secret would go to a new address, which would give it away."""
-        return self._saved_url not in ("", self.instance.url) and not self["secret"].data
+        return bool(self._saved_url) and self.has_new_url and not self["secret"].data

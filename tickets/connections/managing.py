@@ -30,10 +30,12 @@ def save(actor: User, form: ConnectionForm) -> Connection:
     with transaction.atomic():
         event = "connection.changed" if connection.pk else "connection.added"
         key = connection.source_id if connection.pk else _free_key(connection)
-        connection.source, _is_new = OrderSource.objects.update_or_create(
+        connection.source, is_new = OrderSource.objects.update_or_create(
             key=key, defaults={"kind": OrderSource.Kind.CONNECTION, "operations": operations}
         )
         connection.answered_at = timezone.now()
+        if form.has_new_url and not is_new:
+            connection.moved_at = connection.answered_at
         connection.save()
         audit.record(actor, event, connection)
     return connection

@@ -458,6 +458,7 @@ class Migration(migrations.Migration):
                 ('settings', models.JSONField(default=dict)),
                 ('access_token', infrastructure.encryption.EncryptedField(blank=True)),
                 ('token_expires_at', models.DateTimeField(null=True)),
+                ('moved_at', models.DateTimeField(null=True)),
                 ('answered_at', models.DateTimeField(null=True)),
                 ('fault', models.TextField(blank=True)),
                 ('fault_at', models.DateTimeField(null=True)),

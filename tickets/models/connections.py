@@ -23,6 +23,8 @@ class Connection(models.Model):
     access_token = EncryptedField(blank=True)
     """For a kind that exchanges its secret for a token."""
     token_expires_at = models.DateTimeField(null=True)
+    moved_at = models.DateTimeField(null=True)
+    """When its orders were last given another address, which may know nothing of earlier calls."""
     answered_at = models.DateTimeField(null=True)
     fault = models.TextField(blank=True)
     fault_at = models.DateTimeField(null=True)

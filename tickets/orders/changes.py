@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from infrastructure.money import ZERO, Money
 from infrastructure.refusals import Refusal
-from tickets.changes import Change, Effect, Occasion, Row
+from tickets.changes import Change, Effect, Occasion, Row, Unknown
 from tickets.connections.reaching import reach
 from tickets.connections.shop import of_kind
 from tickets.models import Connection, Order, OrderSource
@@ -89,8 +89,11 @@ class OrderChange(Change, frozen=True):
             return shop.connection.masked(shop.send(self, occasion))
 
     def look_up(self, occasion: Occasion) -> str:
-        with reach(self._connection()) as shop:
-            return shop.connection.masked(shop.look_up(self, occasion))
+        connection = self._connection()
+        if connection.moved_at and occasion.sent_at and connection.moved_at > occasion.sent_at:
+            raise Unknown(_("The shop's address has changed since, so it cannot be looked up."))
+        with reach(connection) as shop:
+            return connection.masked(shop.look_up(self, occasion))
 
     def apply(self, occasion: Occasion) -> Order:
         order = recording.record(self.before, self.after, occasion)
