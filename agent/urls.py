@@ -24,6 +24,7 @@ urlpatterns = [
     path("settings/webhooks/", include("agent.webhooks.urls")),
     path("settings/mcp/", include("agent.mcp_client.urls")),
     path("memory/", include("agent.memory.urls")),
+    path("quality/", include("agent.evaluation.pages.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),
     path("inquiries/<int:pk>/link/<int:order_id>/", runs.link_order, name="link_order"),
     path("orders/<int:pk>/ask/<slug:tool>/", buttons.on_order, name="order_button"),
