@@ -37,14 +37,9 @@ def prompt_for(transcript: Transcript) -> Prompt:
     return Prompt(opening, since, focus.in_view(transcript, has_stored=has_stored), len(older))
 
 
-def on_record(transcript: Transcript, prompt: Prompt) -> dict[str, Any]:
-    """What was sent after the context. The tools' schemas are kept only when they have changed."""
-    names = [schema["name"] for schema in prompt.tools]
-    record = {"messages": prompt.since, "in_view": names, "summarised": prompt.summarised}
-    sent = [
-        step.sent["tools"] for step in transcript.of_kind(Step.Kind.MODEL) if "tools" in step.sent
-    ]
-    return record if sent[-1:] == [prompt.tools] else record | {"tools": prompt.tools}
+def on_record(prompt: Prompt) -> dict[str, Any]:
+    """How the prompt was put together. The request itself is in the step's `calls`."""
+    return {"in_view": [schema["name"] for schema in prompt.tools], "summarised": prompt.summarised}
 
 
 def _has_only_to_reply(transcript: Transcript) -> bool:

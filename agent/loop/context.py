@@ -13,6 +13,7 @@ from agent.memory import recall
 from agent.models import Action, Proposal, Run, Step
 from agent.providers import attachments
 from agent.providers.client import ChatMessage
+from agent.replay import versions
 from agent.router import intents
 from agent.runs import results
 from agent.runs.work import Work
@@ -87,7 +88,9 @@ def _save(
         "messages": [{"role": "system", "content": system}, *messages],
         **focus.on_record(work, tools or list(specialist.tools or []), request),
     }
-    work.save(Step(kind=Step.Kind.CONTEXT, name=specialist.name, lane=transcript.lane, sent=sent))
+    step = Step(kind=Step.Kind.CONTEXT, name=specialist.name, lane=transcript.lane, sent=sent)
+    versions.note(step, work.settings)
+    work.save(step)
 
 
 def _known(**facts: Any) -> ChatMessage:

@@ -2,16 +2,23 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from typing import NamedTuple
 
 from django.db import connection
 
 from agent.loop import acting, context, drafting, planning, stopping, summaries
-from agent.loop.transcript import Transcript
+from agent.loop.transcript import Transcript, tools_called
 from agent.models import Run, Step
 from agent.proposals.drafts import Reply
-from agent.providers import client
+from agent.providers import client, exchanges
+from agent.replay import recording
 from agent.runs.work import Stop, Work, charge
 from infrastructure.turns import network_call
+
+
+class Outcome(NamedTuple):
+    answer: client.Answer | client.ModelFailed
+    heard: list[exchanges.Exchange]
 
 
 def run(work: Work) -> Reply:
@@ -49,29 +56,40 @@ def _decide(work: Work, transcripts: list[Transcript]) -> None:
     stopping.check_budget(work, len(transcripts))
     planning.plan_if_due(transcripts[0])
     prompts = [acting.prompt_for(transcript) for transcript in transcripts]
-    answers = _ask_side_by_side(prompts) if len(prompts) > 1 else [_ask(prompts[0])]
-    for transcript, prompt, answer in zip(transcripts, prompts, answers, strict=True):
-        if isinstance(answer, client.Answer):
-            step = Step(kind=Step.Kind.MODEL, name=answer.model, lane=transcript.lane)
-            step.sent, step.answered = acting.on_record(transcript, prompt), answer.message
-            charge(step, answer)
-            work.save(step)
+    outcomes = _ask_side_by_side(prompts) if len(prompts) > 1 else [_ask(prompts[0])]
+    for transcript, prompt, outcome in zip(transcripts, prompts, outcomes, strict=True):
+        if outcome.heard:
+            _save(transcript, prompt, outcome)
     # Only now, so that an answer that was paid for is on record even if its neighbour failed.
-    for failure in (answer for answer in answers if isinstance(answer, client.ModelFailed)):
+    for failure in (answer for answer, _ in outcomes if isinstance(answer, client.ModelFailed)):
         raise Stop(Run.Stop.MODEL_FAILED, str(failure)) from failure
 
 
-def _ask(prompt: acting.Prompt) -> client.Answer | client.ModelFailed:
-    try:
-        return client.ask([*prompt.opening, *prompt.since], prompt.tools)
-    except client.ModelFailed as failure:
-        return failure
+def _save(transcript: Transcript, prompt: acting.Prompt, outcome: Outcome) -> None:
+    work, answer = transcript.work, outcome.answer
+    step = Step(lane=transcript.lane, sent=acting.on_record(prompt))
+    if isinstance(answer, client.Answer):
+        step.kind, step.name, step.answered = Step.Kind.MODEL, answer.model, answer.message
+        charge(step, answer)
+    else:  # A note, since it is no turn of the conversation.
+        step.kind, step.name = Step.Kind.NOTE, Run.Stop.MODEL_FAILED.value
+        step.failed, step.answered = True, {"text": str(answer)}
+    recording.keep(step, outcome.heard, work.steps)
+    work.save(step, tools_called=" ".join(tools_called([*work.steps, step])))
 
 
-def _ask_side_by_side(prompts: list[acting.Prompt]) -> list[client.Answer | client.ModelFailed]:
+def _ask(prompt: acting.Prompt) -> Outcome:
+    with exchanges.overheard() as heard:
+        try:
+            return Outcome(client.ask([*prompt.opening, *prompt.since], prompt.tools), heard)
+        except client.ModelFailed as failure:
+            return Outcome(failure, heard)
+
+
+def _ask_side_by_side(prompts: list[acting.Prompt]) -> list[Outcome]:
     """Only the waiting is shared. Steps are still saved one at a time, by the run's own thread."""
 
-    def ask(prompt: acting.Prompt) -> client.Answer | client.ModelFailed:
+    def ask(prompt: acting.Prompt) -> Outcome:
         with closing(connection):
             return _ask(prompt)
 

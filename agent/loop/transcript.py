@@ -10,12 +10,14 @@ from agent.loop import specialists
 from agent.models import Step
 from agent.runs.work import Work
 from agent.tools import Tool, steering
+from agent.tools.registry import NAME
 
 Kind = Step.Kind
 Turn = list[Step]
 """One of the model's answers, then the results and corrections that followed from it."""
 
 IN_A_TURN = (Kind.TOOL, Kind.CHECK)
+HOUSEKEEPING = {steering.more_tools.name, steering.read_result.name, steering.finish_subtask.name}
 
 
 @dataclass
@@ -92,6 +94,13 @@ class Transcript:
 
 def calls_in(turn: Turn) -> list[Step]:
     return [step for step in turn if step.kind == Kind.TOOL]
+
+
+def tools_called(steps: list[Step]) -> list[str]:
+    """The run's own assistant's, without those that only a loop has a use for."""
+    answers = (step.answered for step in steps if step.kind == Kind.MODEL and not step.lane)
+    names = (call["function"]["name"] for each in answers for call in each.get("tool_calls", []))
+    return [name for name in names if name not in HOUSEKEEPING and NAME.fullmatch(name)]
 
 
 def is_call_of(tool: Tool, step: Step) -> bool:

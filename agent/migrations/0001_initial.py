@@ -90,6 +90,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='SharedText',
+            fields=[
+                ('version', models.CharField(max_length=24, primary_key=True, serialize=False)),
+                ('text', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Spending',
             fields=[
                 ('day', models.DateField(primary_key=True, serialize=False)),
@@ -383,6 +390,9 @@ class Migration(migrations.Migration):
                 ('answer', models.TextField(blank=True)),
                 ('progress', models.JSONField(null=True)),
                 ('withdrawn', models.JSONField(default=list)),
+                ('declined', models.CharField(blank=True, max_length=200)),
+                ('tools_called', models.TextField(blank=True)),
+                ('worked_ms', models.PositiveIntegerField(default=0)),
                 ('prompt_tokens', models.PositiveBigIntegerField(default=0)),
                 ('completion_tokens', models.PositiveBigIntegerField(default=0)),
                 ('cost', models.DecimalField(decimal_places=8, default=Decimal('0'), max_digits=14)),
@@ -449,6 +459,8 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(blank=True, max_length=100)),
                 ('sent', models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
                 ('answered', models.JSONField(default=dict)),
+                ('calls', models.TextField(blank=True)),
+                ('texts', models.TextField(blank=True)),
                 ('failed', models.BooleanField(default=False)),
                 ('traceback', models.TextField(blank=True)),
                 ('prompt_tokens', models.PositiveBigIntegerField(default=0)),

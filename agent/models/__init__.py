@@ -6,6 +6,7 @@ from agent.models.memory import Case, Lesson
 from agent.models.outside import OutsideCall
 from agent.models.proposals import Action, Proposal, Reservation
 from agent.models.providers import Provider, Spending
+from agent.models.replay import SharedText
 from agent.models.replies import ReplyTemplate
 from agent.models.routing import Example, Intent, Routing, Rule
 from agent.models.runs import Run, Step
@@ -39,6 +40,7 @@ __all__ = [
     "Rule",
     "Run",
     "Schedule",
+    "SharedText",
     "Spending",
     "Step",
     "WebhookDelivery",

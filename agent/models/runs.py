@@ -109,6 +109,11 @@ class Run(Leased, OftenInserted):
     """What its workflows said and asked, so that the next run can carry on from there."""
     withdrawn = models.JSONField(default=list)
     """Actions of the waiting card that this run will take off it, if it gets to propose."""
+    declined = models.CharField(max_length=200, blank=True)
+    """Why its workflow declined. Like the next two, it spares reports from reading steps."""
+    tools_called = models.TextField(blank=True)
+    """The names of those that the loop's model called, in order, with spaces between."""
+    worked_ms = models.PositiveIntegerField(default=0)
     prompt_tokens = models.PositiveBigIntegerField(default=0)
     completion_tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
@@ -177,6 +182,10 @@ class Step(OftenInserted):
     name = models.CharField(max_length=100, blank=True)
     sent = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     answered = models.JSONField(default=dict)
+    calls = models.TextField(blank=True)
+    """Its requests to a model, as JSON. In text, since PostgreSQL's JSON would reorder keys."""
+    texts = models.TextField(blank=True)
+    """As a JSON list, the long texts in them that no earlier step has."""
     failed = models.BooleanField(default=False)
     traceback = models.TextField(blank=True)
     prompt_tokens = models.PositiveBigIntegerField(default=0)

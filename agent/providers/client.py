@@ -6,7 +6,17 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from agent.models import Provider
-from agent.providers import chat, faults, images, privacy, responses, service, spending, transport
+from agent.providers import (
+    chat,
+    exchanges,
+    faults,
+    images,
+    privacy,
+    responses,
+    service,
+    spending,
+    transport,
+)
 from agent.providers.answers import Answer, BadRequest, ChatMessage, ModelFailed, estimate_tokens
 from agent.providers.service import Service
 from agent.providers.spending import format_cost
@@ -24,6 +34,7 @@ __all__ = [
 
 USUAL_ANSWER = 500
 """In tokens: what is set aside under the cap until the real length is known."""
+SHORTEST_SECRET = 10
 
 
 def has_model() -> bool:
@@ -69,8 +80,13 @@ def ask_of(
     body = api.request(current.preset, model, sent, tools)
     expected = estimate_tokens([messages, tools]) + images.TOKENS_EACH * len(seen)
     estimate = spending.cost_of(provider, small, expected, 0, USUAL_ANSWER)
-    with spending.within_cap(provider, estimate) as bill, faults.noted(provider):
+    with (
+        spending.within_cap(provider, estimate) as bill,
+        faults.noted(provider),
+        exchanges.sending(api.PATH, body, seen) as exchange,
+    ):
         raw, retries = transport.post(current, api.PATH, body)
+        exchange.response = _without_key(raw, current.key)
         received = api.read(raw)
         # Some servers report no usage, and the budget and the cap must hold all the same.
         prompt = received.prompt_tokens or expected
@@ -81,3 +97,8 @@ def ask_of(
     if seen:
         images.mark_seen(seen)
     return Answer(received.message, model, prompt, cached, completion, bill.cost, retries)
+
+
+def _without_key(raw: bytes, key: str) -> bytes:
+    """A proxy may echo the request's headers. Local servers' keys are mere words, like "ollama"."""
+    return raw.replace(key.encode(), "…".encode()) if len(key) >= SHORTEST_SECRET else raw

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from accounts import audit
 from agent.models import Proposal, ReplyCheck, Run, Step
-from agent.providers import client
+from agent.providers import client, exchanges
+from agent.replay import recording
 from agent.runs.work import SPENDING, charge
 from agent.truth import cards, opinion, rules
 from agent.truth.record import Record
@@ -72,12 +73,14 @@ def _ask(question: opinion.Question) -> Step:
     messages, began = question.messages(), timezone.now()
     step = Step(kind=Step.Kind.OPINION, name=opinion.STEP, sent={"messages": messages})
     try:
-        answer = client.ask(messages, small=True)
+        with exchanges.overheard() as heard:
+            answer = client.ask(messages, small=True)
     except client.ModelFailed as failure:
         step.failed, step.answered = True, {"text": str(failure)}
     else:
         charge(step, answer)
         step.answered = {"text": answer.message.get("content") or ""}
+    recording.keep(step, heard)
     step.started_at, step.duration_ms = began, (timezone.now() - began).total_seconds() * 1000
     return step
 
