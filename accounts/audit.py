@@ -21,6 +21,9 @@ def record(
     """Call inside the change's own transaction. No actor means the desk itself, or its operator."""
     if actor and actor.api_key:
         facts["api_key"] = actor.api_key.pk
+    if actor and actor.autopilot_rule:
+        facts |= {"autopilot_rule": actor.autopilot_rule, "turned_on_by": actor.pk}
+        actor = None
     AuditEntry.objects.create(
         actor=actor,
         event=event,

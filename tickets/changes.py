@@ -48,6 +48,11 @@ class Occasion:
     expires_at: datetime | None = None
     """The other side should not begin on an outside change after this."""
 
+    @property
+    def author(self) -> User:
+        """Whose doing it is. Under autopilot, the approver only lends their rights."""
+        return User.objects.assistant() if self.approver.autopilot_rule else self.approver
+
 
 class Unknown(Refusal):
     """An outside change may or may not have been made."""

@@ -64,6 +64,8 @@ class User(AbstractBaseUser):
 
     api_key: ApiKey | None = None
     """The key through which this user is acting, if any."""
+    autopilot_rule: int | None = None
+    """The rule that is using this user's rights, if it is not they who act."""
 
     def __str__(self) -> str:
         # By its address, because a list of authors should not have to load their roles.

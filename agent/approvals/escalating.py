@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts import audit
 from agent.approvals.ladder import Ladder
+from agent.autopilot import offering
 from agent.models import Proposal
 from agent.models.approvals import ApprovalSettings, Escalation, Rung
 from agent.proposals import telling
@@ -29,7 +30,7 @@ NOBODY = _("Nobody who is here can approve card %(number)s: %(what)s")
 
 
 def follow_up() -> None:
-    waiting = Proposal.objects.pending().order_by("created_at")
+    waiting = Proposal.objects.pending().exclude(offering.is_in_hand()).order_by("created_at")
     if not waiting.exists():
         return
     staff, times = Staff(), ApprovalSettings.objects.current()

@@ -13,6 +13,7 @@ Outcome = Case.Outcome
 LATEST, FEWEST, MOST_LINES = 100, 3, 3
 ENDINGS = {
     Outcome.APPROVED: "approved unchanged",
+    Outcome.AUTOPILOT: "approved by autopilot, unseen by staff",
     Outcome.EDITED: "approved after an edit",
     Outcome.REJECTED: "rejected",
     Outcome.FAILED: "failed",
@@ -68,6 +69,8 @@ def _outcome_of(proposal: Proposal) -> Outcome | None:
             return Outcome.REJECTED
         case Proposal.Status.FAILED:
             return Outcome.FAILED
+        case Proposal.Status.EXECUTED if proposal.autopilot_rule_id:
+            return Outcome.AUTOPILOT
         case Proposal.Status.EXECUTED:
             edits = AuditEntry.objects.filter(run_id=proposal.run_id, event="proposal.edited")
             is_edited = any(e.facts["reply"] or e.facts["actions"] for e in edits)

@@ -76,17 +76,17 @@ class Migration(migrations.Migration):
                 ('reasoning', models.TextField(blank=True)),
                 ('confirmation_asked_at', models.DateTimeField(null=True)),
                 ('confirmed', models.JSONField(default=list)),
+                ('is_decided_by_key', models.BooleanField(default=False)),
                 ('decided_at', models.DateTimeField(null=True)),
+                ('kind', models.CharField(blank=True, max_length=200)),
+                ('amount', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
+                ('stake', models.DecimalField(decimal_places=3, default=Decimal('0'), max_digits=15)),
+                ('autopilot', models.CharField(blank=True, choices=[('waiting', 'Autopilot is looking at this card.'), ('approved', 'Autopilot approved this card.'), ('sampled', "Autopilot's random sample: your decision shows whether its rule can still be trusted."), ('stopped', 'Its rule has been turned off or suspended.'), ('late', 'Autopilot did not get to it in time.'), ('high_risk', 'It uses a high-risk tool.'), ('staff', 'Staff or a program asked for it.'), ('edited', 'A person has stepped in.'), ('exception', 'It is an exception to policy.'), ('warning', 'It has a warning or an objection.'), ('overruled', "A person recently rejected or changed a card of this customer's."), ('unverified', 'The sender is not verified.'), ('linked', "It involves an order that is not this customer's."), ('address', "It is not a status report to the order's own address."), ('watch_only', 'Its mailbox is only watched.'), ('no_owner', 'It leaves something to do by hand, and nobody would own that.'), ('per_action', 'It is over the ceiling per action.'), ('per_customer', 'It is over the ceiling per customer.'), ('per_day', 'It is over the ceiling per day.'), ('refused', 'It did not pass the checks that every approval must pass.')], max_length=12)),
                 ('reason', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('checked_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('due_at', models.DateTimeField(default=infrastructure.leases.after_grace)),
                 ('api_key', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='accounts.apikey')),
-                ('decided_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('inquiry', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='proposals', to='tickets.inquiry')),
-                ('messages', models.ManyToManyField(related_name='proposals', to='tickets.message')),
-                ('requester', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('resumes', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='agent.proposal')),
             ],
         ),
         migrations.CreateModel(
@@ -155,6 +155,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='AutopilotRule',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=200)),
+                ('per_action', models.DecimalField(decimal_places=3, max_digits=15)),
+                ('per_customer', models.DecimalField(decimal_places=3, max_digits=15)),
+                ('per_day', models.DecimalField(decimal_places=3, max_digits=15)),
+                ('sample_percent', models.PositiveSmallIntegerField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('ended_at', models.DateTimeField(null=True)),
+                ('ending', models.CharField(blank=True, choices=[('turned_off', 'It was turned off.'), ('replaced', 'A rule with new ceilings took its place.'), ('samples', 'People rejected or edited too many of its samples.'), ('reopenings', 'Too many of the inquiries that it answered were reopened.'), ('rights', 'Whoever turned it on is no longer an active admin.')], max_length=10)),
+                ('turned_on_by', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Escalation',
             fields=[
                 ('proposal', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='escalation', serialize=False, to='agent.proposal')),
@@ -164,6 +179,52 @@ class Migration(migrations.Migration):
                 ('told', models.JSONField(default=list)),
                 ('version', models.PositiveIntegerField()),
                 ('staff_stamp', models.CharField(max_length=16)),
+            ],
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='autopilot_rule',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='approved', to='agent.autopilotrule'),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='decided_by',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='inquiry',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='proposals', to='tickets.inquiry'),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='messages',
+            field=models.ManyToManyField(related_name='proposals', to='tickets.message'),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='requester',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='resumes',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='agent.proposal'),
+        ),
+        migrations.AddField(
+            model_name='proposal',
+            name='sampled_by',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='samples', to='agent.autopilotrule'),
+        ),
+        migrations.CreateModel(
+            name='Case',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('intents', models.TextField(blank=True)),
+                ('tools', models.TextField(blank=True)),
+                ('outcome', models.CharField(choices=[('approved', 'Approved unchanged'), ('autopilot', 'Approved by autopilot'), ('edited', 'Approved after an edit'), ('rejected', 'Rejected'), ('failed', 'Failed')], max_length=10)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('proposal', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='case', to='agent.proposal')),
             ],
         ),
         migrations.CreateModel(
@@ -265,6 +326,20 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['name'],
                 'constraints': [models.UniqueConstraint(fields=('name', 'is_command'), name='mcp_server_name_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='McpOffer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('definition', models.TextField()),
+                ('approved', models.TextField(blank=True)),
+                ('tool', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='offer', to='agent.customtool')),
+                ('server', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='offers', to='agent.mcpserver')),
+            ],
+            options={
+                'ordering': ['name'],
             },
         ),
         migrations.CreateModel(
@@ -490,38 +565,37 @@ class Migration(migrations.Migration):
                 ('endpoint', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='agent.webhookendpoint')),
             ],
         ),
-        migrations.CreateModel(
-            name='Case',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('intents', models.TextField(blank=True)),
-                ('tools', models.TextField(blank=True)),
-                ('outcome', models.CharField(choices=[('approved', 'Approved unchanged'), ('edited', 'Approved after an edit'), ('rejected', 'Rejected'), ('failed', 'Failed')], max_length=10)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('proposal', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='case', to='agent.proposal')),
-            ],
-            options={
-                'indexes': [models.Index(fields=['intents', '-id'], name='similar_cases')],
-            },
+        migrations.AddConstraint(
+            model_name='autopilotrule',
+            constraint=models.UniqueConstraint(condition=models.Q(('ended_at', None)), fields=('kind',), name='one_rule_a_kind'),
         ),
-        migrations.CreateModel(
-            name='McpOffer',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200)),
-                ('definition', models.TextField()),
-                ('approved', models.TextField(blank=True)),
-                ('tool', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='offer', to='agent.customtool')),
-                ('server', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='offers', to='agent.mcpserver')),
-            ],
-            options={
-                'ordering': ['name'],
-                'constraints': [models.UniqueConstraint(fields=('server', 'name'), name='mcp_offer_once')],
-            },
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['intents', '-id'], name='similar_cases'),
+        ),
+        migrations.AddConstraint(
+            model_name='mcpoffer',
+            constraint=models.UniqueConstraint(fields=('server', 'name'), name='mcp_offer_once'),
         ),
         migrations.AddIndex(
             model_name='proposal',
             index=models.Index(fields=['status', 'created_at'], name='approval_queue'),
+        ),
+        migrations.AddIndex(
+            model_name='proposal',
+            index=models.Index(fields=['kind', 'created_at'], name='cards_by_kind'),
+        ),
+        migrations.AddIndex(
+            model_name='proposal',
+            index=models.Index(condition=models.Q(('autopilot', 'waiting')), fields=['due_at'], name='autopilot_queue'),
+        ),
+        migrations.AddIndex(
+            model_name='proposal',
+            index=models.Index(condition=models.Q(('autopilot_rule__isnull', False)), fields=['autopilot_rule', 'decided_at'], name='autopilot_approvals'),
+        ),
+        migrations.AddIndex(
+            model_name='proposal',
+            index=models.Index(condition=models.Q(('sampled_by__isnull', False)), fields=['sampled_by'], name='autopilot_samples'),
         ),
         migrations.AddConstraint(
             model_name='proposal',

@@ -1,4 +1,5 @@
 from agent.models.approvals import ApprovalSettings, Escalation
+from agent.models.autopilot import AutopilotRule
 from agent.models.events import Alert, Schedule
 from agent.models.high_risk import Grant, RiskReview
 from agent.models.mcp import McpOffer, McpServer
@@ -20,6 +21,7 @@ __all__ = [
     "Alert",
     "ApprovalSettings",
     "AssistantSettings",
+    "AutopilotRule",
     "Case",
     "CustomTool",
     "Escalation",

@@ -19,6 +19,7 @@ class Case(models.Model):
 
     class Outcome(models.TextChoices):
         APPROVED = "approved", _("Approved unchanged")
+        AUTOPILOT = "autopilot", _("Approved by autopilot")
         EDITED = "edited", _("Approved after an edit")
         REJECTED = "rejected", _("Rejected")
         FAILED = "failed", _("Failed")

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Ability, ApiKey, User
+from agent.models.autopilot import LONGEST_KIND, AutopilotRule, Stance
 from agent.models.high_risk import Grant
 from agent.models.runs import Run, in_reach_of
 from infrastructure.choices import status_label
@@ -92,7 +93,21 @@ class Proposal(Moving):
     decided_by = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    """Empty if autopilot approved it."""
+    is_decided_by_key = models.BooleanField(default=False)
     decided_at = models.DateTimeField(null=True)
+    kind = models.CharField(max_length=LONGEST_KIND, blank=True)
+    amount = amount_field(default=ZERO)
+    stake = amount_field(default=ZERO)
+    """These three describe it as the assistant proposed it, whatever people then changed."""
+    autopilot = models.CharField(max_length=12, choices=Stance, blank=True)
+    autopilot_rule = models.ForeignKey(
+        AutopilotRule, models.PROTECT, null=True, related_name="approved", db_index=False
+    )
+    """The rule that approved it."""
+    sampled_by = models.ForeignKey(
+        AutopilotRule, models.PROTECT, null=True, related_name="samples", db_index=False
+    )
     reason = models.TextField(blank=True)
     """Why it was rejected, failed or went stale."""
     created_at = models.DateTimeField(default=timezone.now)
@@ -108,7 +123,23 @@ class Proposal(Moving):
                 fields=["inquiry"], condition=models.Q(status="pending"), name="one_waiting_card"
             )
         ]
-        indexes = [models.Index(fields=["status", "created_at"], name="approval_queue")]
+        indexes = [
+            models.Index(fields=["status", "created_at"], name="approval_queue"),
+            models.Index(fields=["kind", "created_at"], name="cards_by_kind"),
+            models.Index(
+                fields=["due_at"], condition=models.Q(autopilot="waiting"), name="autopilot_queue"
+            ),
+            models.Index(
+                fields=["autopilot_rule", "decided_at"],
+                condition=models.Q(autopilot_rule__isnull=False),
+                name="autopilot_approvals",
+            ),
+            models.Index(
+                fields=["sampled_by"],
+                condition=models.Q(sampled_by__isnull=False),
+                name="autopilot_samples",
+            ),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("card", args=[self.pk])
@@ -121,6 +152,19 @@ class Proposal(Moving):
     @property
     def is_pending(self) -> bool:
         return self.status == self.Status.PENDING
+
+    @property
+    def decider(self) -> str:
+        """Who to name for the decision."""
+        if self.autopilot_rule_id:
+            return str(_("Autopilot (rule #%(number)s)") % {"number": self.autopilot_rule_id})
+        return str(self.decided_by or "")
+
+    def approver(self) -> User:
+        """Whose rights it is carried out with, as they are now."""
+        if self.autopilot_rule:
+            return self.autopilot_rule.actor()
+        return User.objects.get(pk=self.decided_by_id or 0)
 
     def live_actions(self) -> list["Action"]:
         return [action for action in self.actions.all() if not action.is_dropped]

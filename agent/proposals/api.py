@@ -40,12 +40,18 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     review = ReviewSerializer(allow_null=True)
     actions = serializers.SerializerMethodField()
     decided_by = serializers.EmailField(source="decided_by.email", allow_null=True)
+    autopilot_rule = serializers.IntegerField(
+        source="autopilot_rule_id",
+        allow_null=True,
+        help_text="The rule that approved it. `decided_by` is then null.",
+    )
 
     class Meta:
         model = Proposal
         fields = [
             *("id", "inquiry", "run", "status", "version", "reply", "recipient", "is_reply_held"),
-            *("actions", "review", "decided_by", "decided_at", "reason", "created_at"),
+            *("actions", "review", "decided_by", "autopilot_rule", "decided_at"),
+            *("reason", "created_at"),
         ]
 
     @extend_schema_field(ActionSerializer(many=True))

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from agent.approvals import urgency
 from agent.high_risk import clearance
-from agent.models import Action, Proposal
+from agent.models import Action, AutopilotRule, Proposal
 from agent.proposals.edits import RAISABLE
 from agent.rights import approval
 from agent.rights.staff import Staff
@@ -201,6 +201,10 @@ def in_order(viewer: User, ids: list[int]) -> list[Card]:
     _give_actions(proposals)
     prefetch_related_objects(waiting, "messages__attachments", "inquiry__mailbox")
     prefetch_related_objects(nameless, "contacts")
+    by_autopilot = [proposal for proposal in proposals if proposal.autopilot_rule_id]
+    if by_autopilot:
+        rules = AutopilotRule.objects.select_related("turned_on_by")
+        prefetch_related_objects(by_autopilot, Prefetch("autopilot_rule", rules))
     staff = Staff()
     refunds = _refunds_this_year(waiting) if waiting else {}
     rejections = _rejections(waiting) if waiting else {}

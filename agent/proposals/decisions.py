@@ -13,6 +13,7 @@ from agent import gateway
 from agent.high_risk import clearance
 from agent.memory import cases, suggestions
 from agent.models import Action, Proposal, ReplyCheck, Reservation, Run
+from agent.models.autopilot import Stance
 from agent.proposals import execution, upkeep
 from agent.rights import approval
 from agent.runs import lifecycle
@@ -84,12 +85,12 @@ def deciding(actor: User, proposal: Proposal, version: int, wanted: str) -> Iter
 
 
 def require_version(proposal: Proposal, version: int) -> None:
-    if proposal.decided_by:
+    if proposal.decider:
         if proposal.status == Status.REJECTED:
             cause = _("%(person)s has already rejected this card.")
         else:
             cause = _("%(person)s has already approved this card.")
-        raise Conflict("already_decided", cause % {"person": proposal.decided_by})
+        raise Conflict("already_decided", cause % {"person": proposal.decider})
     if not proposal.is_pending:
         cause = _("This card can no longer be decided.")
         raise Conflict(proposal.status, f"{cause} {proposal.reason}".strip())
@@ -99,7 +100,11 @@ def require_version(proposal: Proposal, version: int) -> None:
 
 
 def _decide(actor: User, proposal: Proposal, event: str, status: str, **fields: object) -> None:
-    proposal.move(status=status, decided_by=actor, decided_at=timezone.now(), **fields)
+    if actor.autopilot_rule:
+        fields |= {"autopilot_rule_id": actor.autopilot_rule, "autopilot": Stance.APPROVED}
+    else:
+        fields |= {"decided_by": actor, "is_decided_by_key": actor.api_key is not None}
+    proposal.move(status=status, decided_at=timezone.now(), **fields)
     sending.settle(proposal.topic)
     facts = {"version": proposal.version, "role": actor.role.key}
     audit.record(actor, event, proposal, proposal.run_id, **facts)

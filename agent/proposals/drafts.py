@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts import audit
 from agent import gateway
+from agent.autopilot import offering
 from agent.high_risk import review
 from agent.models import Action, Proposal, Run
 from agent.proposals import upkeep
@@ -133,6 +134,7 @@ class Draft:
         card.recipient = inquiry.address if inquiry else ""
         card.drafted_through = max((message.pk for message in self.unanswered), default=0)
         card.checked_at = timezone.now()
+        offering.describe(card, self.actions, reply.progress)
         card.save()
         card.messages.add(*self.unanswered)
         set_actions(card, self.actions)
@@ -140,6 +142,7 @@ class Draft:
         audit.record(
             card.requester, "proposal.made", card, self.run.pk, version=card.version, action_ids=ids
         )
+        offering.offer(card)
 
     def _bring_up_to_date(self) -> None:
         """An order may have moved on while the reply was written. Only its sums must hold."""

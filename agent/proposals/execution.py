@@ -12,12 +12,12 @@ from accounts.models import User
 from agent import gateway
 from agent.models import Action, OutsideCall, Proposal, Run
 from agent.proposals import telling, upkeep
-from agent.rights import approval
+from agent.rights import approval, staff
 from agent.runs import lifecycle
 from agent.tools.tickets import create_ticket
 from infrastructure import doorbell
 from infrastructure.languages import in_english
-from infrastructure.refusals import Conflict, Refusal
+from infrastructure.refusals import Conflict, Refusal, cause_of
 from tickets.inquiries import conversation
 from tickets.notifications import sending
 from tickets.orders.changes import OrderChange
@@ -25,6 +25,10 @@ from tickets.orders.changes import OrderChange
 logger = logging.getLogger(__name__)
 
 Status = Proposal.Status
+
+FROM_AUTOPILOT = gettext_lazy(
+    "Autopilot approved card %(number)s, and its to-do is yours: %(what)s"
+)
 
 
 def ring(proposal_id: int) -> None:
@@ -133,6 +137,9 @@ def _advance(proposal: Proposal, approved: list[Action]) -> bool:
         start(proposal, action, approved)
         if action != approved[-1]:
             return True
+    is_only_a_reply = proposal.autopilot_rule_id and not approved
+    if is_only_a_reply and (cause := cause_of(approval.require_decider, proposal.approver())):
+        _fail(proposal, cause)
     if proposal.status == Status.EXECUTING and not unsettled.exists():
         _finish(proposal)
     return False
@@ -145,12 +152,14 @@ def _waits_on_the_network(action: Action) -> bool:
 
 
 def start(proposal: Proposal, action: Action, approved: list[Action]) -> None:
-    approver = User.objects.get(pk=proposal.decided_by_id or 0)
+    approver = proposal.approver()
     try:
         with transaction.atomic():
             approval.require_approver(approver, proposal, approved)
             gateway.record(approver, "action.allowed", proposal, action, role=approver.role.key)
             gateway.execute(approver, proposal, action)
+            if approver.autopilot_rule and action.status == Action.Status.AWAITING_PERSON:
+                _give_to_owner(approver, proposal, action)
     except (OperationalError, InterfaceError):
         raise  # The database is in trouble, not the action. The sweeper will come back to it.
     except Refusal as refusal:
@@ -159,6 +168,13 @@ def start(proposal: Proposal, action: Action, approved: list[Action]) -> None:
         logger.exception("Action %s failed", action.pk)
         broke = Refusal("crashed", _("An error stopped it, and it changed nothing."))
         _refuse(proposal, action, broke, is_first=False)
+
+
+def _give_to_owner(admin: User, proposal: Proposal, action: Action) -> None:
+    """Nobody clicked, so nobody knows of this to-do yet."""
+    owner = staff.present_owner(proposal) or admin
+    action.move(owner=owner)
+    telling.tell([owner], proposal, FROM_AUTOPILOT, action.topic)
 
 
 def _recheck_tickets(proposal: Proposal, approved: list[Action]) -> None:
@@ -171,7 +187,7 @@ def _recheck_tickets(proposal: Proposal, approved: list[Action]) -> None:
 
 def _refuse(proposal: Proposal, action: Action, refusal: Refusal, *, is_first: bool) -> None:
     action.refresh_from_db()
-    gateway.record(proposal.decided_by, "action.refused", proposal, action, code=refusal.code)
+    gateway.record(proposal.approver(), "action.refused", proposal, action, code=refusal.code)
     if is_first and isinstance(refusal, gateway.Outdated):
         upkeep.make_stale(proposal, refusal.cause)
     else:

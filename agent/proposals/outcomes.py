@@ -37,7 +37,7 @@ def done(call: OutsideCall, proposal: Proposal, reference: str) -> None:
     if action.status == Status.DONE:
         return
     was = action.status
-    approver = User.objects.get(pk=proposal.decided_by_id or 0)
+    approver = proposal.approver()
     is_prompt = was == Status.IN_FLIGHT and not call.is_accepted
     execution.settle_done(approver, proposal, action, _short(reference), is_prompt=is_prompt)
     if was == Status.FAILED:
@@ -68,9 +68,7 @@ def doubt(lease: Lease, call: OutsideCall, proposal: Proposal, cause: str) -> No
     if action.status == Status.IN_FLIGHT:
         lease.release(due_at=timezone.now())
         due_at = timezone.now() + SETTLE_WITHIN
-        action.move(
-            status=Status.UNKNOWN, error=cause, owner_id=proposal.decided_by_id, due_at=due_at
-        )
+        action.move(status=Status.UNKNOWN, error=cause, owner=proposal.approver(), due_at=due_at)
         gateway.record(None, "action.unknown", proposal, action)
         execution.ring_outside(call.pk)
     elif action.status == Status.UNKNOWN:

@@ -12,7 +12,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
 from agent.models import Action, OutsideCall, Proposal
 from agent.proposals import execution, outcomes
 from infrastructure import leases, outbound
@@ -148,7 +147,7 @@ def _wait(
 
 def _occasion(call: OutsideCall, proposal: Proposal) -> Occasion:
     return Occasion(
-        User.objects.get(pk=proposal.decided_by_id or 0),
+        proposal.approver(),
         proposal.inquiry,
         call.action.key,
         reason=str(call.action.arguments.get("reason", "")),

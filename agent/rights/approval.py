@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts import roles
 from accounts.models import Ability, Role, User
 from agent.custom.changes import CustomCall
-from agent.models import Action, Proposal
+from agent.models import Action, AutopilotRule, Proposal
 from agent.tools import TOOLS
 from infrastructure.money import LIMIT, ZERO, Money
 from infrastructure.refusals import Forbidden
@@ -22,6 +22,10 @@ def require_decider(actor: User) -> None:
         raise Forbidden("not_allowed", _("%s can no longer decide cards.") % actor)
     if actor.api_key and not actor.api_key.can_approve:
         raise Forbidden("key_cannot_approve", _("This API key was not made to decide proposals."))
+    if actor.autopilot_rule:
+        is_on = AutopilotRule.objects.on().filter(pk=actor.autopilot_rule).exists()
+        if not (is_on and actor.can(Ability.ADMINISTER)):
+            raise Forbidden("autopilot_off", _("Its autopilot rule was turned off or suspended."))
 
 
 def require_approver(actor: User, proposal: Proposal, actions: Sequence[Action]) -> None:
@@ -40,7 +44,7 @@ def require_role(role: Role, proposal: Proposal, actions: Sequence[Action]) -> N
         for exception in exceptions(proposal, actions):
             cause = _("%(exception)s The %(role)s role may not approve that.")
             raise Forbidden("exception", cause % {"exception": exception, "role": role})
-    for value in _stakes(actions):
+    for value in at_stake(actions):
         roles.require_ceiling(role, value)
 
 
@@ -70,7 +74,7 @@ def has_no_action(such: Q) -> Q:
 
 def weigh(proposal: Proposal, actions: Sequence[Action]) -> None:
     """Note on each action what approving it takes. The caller saves them."""
-    stakes = {value.currency: value.amount for value in _stakes(actions)}
+    stakes = {value.currency: value.amount for value in at_stake(actions)}
     for action in actions:
         action.is_exception = any(exceptions(proposal, [action]))
         action.currency = action.change.money.currency if action.change.money else ""
@@ -109,7 +113,7 @@ def totals(sums: Iterable[Money | None]) -> list[Money]:
     return [Money(amount, currency) for currency, amount in by_currency.items()]
 
 
-def _stakes(actions: Sequence[Action]) -> list[Money]:
+def at_stake(actions: Sequence[Action]) -> list[Money]:
     return totals([*given_back(actions), *_given_back_before(actions)])
 
 

@@ -59,3 +59,9 @@ def can_see(person: User, proposal: Proposal) -> bool:
         return True
     on_order = (action.order_id and not action.grant_id for action in proposal.actions.all())
     return not proposal.run_id and any(on_order)
+
+
+def present_owner(proposal: Proposal) -> User | None:
+    """Its inquiry's owner, if they are there to take on a to-do."""
+    owner = proposal.inquiry.owner if proposal.inquiry else None
+    return owner if owner and owner.is_active and not owner.is_away else None

@@ -42,7 +42,8 @@ def _rows(topic: str) -> QuerySet[Any, Any]:
             "id", "inquiry_id", "kind", "author_id", text=Case(public, default=None)
         ),
         "proposal": Proposal.objects.values(
-            "id", "status", "version", "inquiry_id", "run_id", "requester_id", "decided_by_id"
+            *("id", "status", "version", "inquiry_id", "run_id", "requester_id"),
+            *("decided_by_id", "autopilot_rule_id"),
         ),
         "action": Action.objects.values(
             *("id", "status", "tool", "proposal_id", "order_id", "reference"),

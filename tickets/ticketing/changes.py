@@ -72,7 +72,7 @@ class NewTicket(TicketChange, frozen=True):
             reporter=inquiry.customer if inquiry else None,
         )
         self._link(ticket, occasion)
-        telling.of_new_owner(occasion.approver, ticket)
+        telling.of_new_owner(occasion.author, ticket)
         return ticket
 
     def _place(self, occasion: Occasion) -> dict[str, Any]:
@@ -120,7 +120,7 @@ class TicketUpdate(TicketChange, frozen=True):
         if moved_to == Ticket.Status.RESOLVED:
             ticket.resolutions += 1
         ticket.save(update_fields=["status", "resolutions", "updated_at"])
-        author = occasion.approver
+        author = occasion.author
         comment = ticket.comments.create(author=author, body=self.comment, status=moved_to)
         self._link(ticket, occasion)
         telling.of_comment(comment)
