@@ -1,0 +1,118 @@
+"""The settings that an evaluation ran with, kept as text so that any two can be told apart."""
+
+import difflib
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db.models import Model
+from django.forms import model_to_dict
+from django.template.loader import get_template
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Role
+from agent.models import AssistantSettings, Evaluation, Example, Intent, ReplyTemplate, Rule
+from agent.tools import TOOLS
+from tickets.models import Article, Policy
+
+Setup = dict[str, dict[str, str]]
+"""For each part, the text of each thing in it."""
+
+PARTS = {
+    "model": _("Model"),
+    "prompt": _("Prompt"),
+    "policy": _("Policy"),
+    "routing": _("Routing"),
+    "replies": _("Standard replies"),
+    "articles": _("Articles"),
+    "tools": _("Tools"),
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    name: str
+    removed: list[str]
+    added: list[str]
+
+
+@dataclass(frozen=True)
+class Difference:
+    key: str
+    edits: list[Edit]
+
+    @property
+    def label(self) -> str:
+        return str(PARTS[self.key])
+
+
+def current() -> Setup:
+    assistant = AssistantSettings.objects.get()
+    folder = Path(get_template("prompts/assistant.txt").origin.name).parent  # type: ignore[attr-defined]
+    prompts = {path.name: path.read_text("utf-8") for path in sorted(folder.glob("*.txt"))}
+    return {
+        "prompt": prompts | {"tone": assistant.tone, "loop": _fields(assistant, "policy", "tone")},
+        "policy": {"policy": assistant.policy, "orders": _fields(Policy.objects.get())},
+        "routing": _routing(),
+        "replies": {f"{row.key} ({row.language})": row.text for row in ReplyTemplate.objects.all()},
+        "articles": {"articles": "\n".join(_articles())},
+        "tools": {"tools": "\n".join(_tools())},
+    }
+
+
+def differences(earlier: Evaluation, later: Evaluation) -> list[Difference]:
+    before, after = _of(earlier), _of(later)
+    found = [Difference(key, [*_edits(before.get(key, {}), after.get(key, {}))]) for key in PARTS]
+    return [difference for difference in found if difference.edits]
+
+
+def _of(evaluation: Evaluation) -> Setup:
+    models = {"model": evaluation.model, "small_model": evaluation.small_model}
+    return {**evaluation.setup, "model": models}
+
+
+def _edits(before: dict[str, str], after: dict[str, str]) -> Iterator[Edit]:
+    for name in sorted(before | after):
+        old, new = before.get(name, "").splitlines(), after.get(name, "").splitlines()
+        spans = difflib.SequenceMatcher(None, old, new).get_opcodes()
+        if changed := [span[1:] for span in spans if span[0] != "equal"]:
+            removed = [line for start, end, *_new in changed for line in old[start:end]]
+            added = [line for *_old, start, end in changed for line in new[start:end]]
+            yield Edit(name, removed, added)
+
+
+def _routing() -> dict[str, str]:
+    rules = Rule.objects.values_list("name", "intent__key", "phrases", "senders")
+    # Only a digest of the examples, since they are customers' words and may have to be erased.
+    examples = list(Example.objects.values_list("intent__key", "text"))
+    return {
+        "intents": "\n".join(f"{intent.key} → {intent.path}" for intent in Intent.objects.all()),
+        "rules": "\n".join(
+            f"{name}: {', '.join([*phrases.splitlines(), *senders.splitlines()])} → {intent or '—'}"
+            for name, intent, phrases, senders in rules
+        ),
+        "examples": f"{len(examples)} #{_digest(examples)}",
+    }
+
+
+def _articles() -> Iterator[str]:
+    rows = Article.objects.order_by("pk").values_list("title", "body", "is_public")
+    for title, *content in rows.iterator():
+        yield f"{title} #{_digest(content)}"
+
+
+def _tools() -> Iterator[str]:
+    for name in Role.objects.get(key=Role.ASSISTANT).askable:
+        if tool := TOOLS.built_in.get(name):
+            yield f"{name} #{_digest([tool.description, tool.schema])}"
+
+
+def _fields(row: Model, *left_out: str) -> str:
+    fields = model_to_dict(row, exclude=["id", *left_out])
+    return "\n".join(f"{name}: {value}" for name, value in fields.items())
+
+
+def _digest(content: object) -> str:
+    return hashlib.blake2s(json.dumps(content, sort_keys=True).encode(), digest_size=4).hexdigest()
