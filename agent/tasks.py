@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from agent.approvals import reminders
+from agent.evaluation import control, running
 from agent.events import schedules
 from agent.mcp_client import watching
 from agent.proposals import execution, outside, upkeep
@@ -84,3 +85,13 @@ def sweep_mcp_servers() -> None:
 @shared_task
 def check_mcp_server(server_id: int) -> None:
     watching.check(server_id)
+
+
+@shared_task
+def run_evaluation(evaluation_id: int) -> None:
+    running.work_on(evaluation_id)
+
+
+@shared_task
+def sweep_evaluations() -> None:
+    control.sweep()

@@ -13,6 +13,7 @@ QUEUE_THREADS = {
     "mailboxes": 50,
     "webhooks": 24,
     "background": 8,
+    "evaluations": 1,
 }
 ROUTES = {
     "agent.tasks.work_on_run": "runs",
@@ -20,6 +21,7 @@ ROUTES = {
     "agent.tasks.execute_proposal": "executions",
     "agent.tasks.call_outside": "outside",
     "agent.tasks.check_mcp_server": "outside",
+    "agent.tasks.run_evaluation": "evaluations",
     "agent.tasks.sweep": "executions",
     "agent.tasks.sweep_webhooks": "webhooks",
     "agent.tasks.deliver_webhooks": "webhooks",
@@ -37,6 +39,7 @@ EVERY_SECONDS = {
     "agent.tasks.sweep_webhooks": 2,
     "agent.tasks.forget_old_webhooks": 3600,
     "agent.tasks.sweep_mcp_servers": 10,
+    "agent.tasks.sweep_evaluations": 5,
     "tickets.tasks.sweep_outbox": 2,
     "tickets.tasks.sweep_mailboxes": 2,
     "tickets.tasks.sweep_incoming_mail": 5,

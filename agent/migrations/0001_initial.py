@@ -228,6 +228,52 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Evaluation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('epoch', models.PositiveIntegerField(default=0)),
+                ('held_until', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due_at', models.DateTimeField(default=infrastructure.leases.after_grace)),
+                ('status', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Finished'), ('cancelled', 'Cancelled'), ('capped', 'Stopped at its spending cap'), ('interrupted', 'Interrupted')], default='queued', max_length=12)),
+                ('reason', models.TextField(blank=True)),
+                ('cases', models.JSONField(default=dict)),
+                ('repeats', models.PositiveSmallIntegerField(default=1)),
+                ('model', models.CharField(blank=True, max_length=100)),
+                ('small_model', models.CharField(blank=True, max_length=100)),
+                ('policy', models.TextField(blank=True)),
+                ('most_cost', models.DecimalField(decimal_places=8, max_digits=14)),
+                ('most_tokens', models.PositiveBigIntegerField()),
+                ('cost', models.DecimalField(decimal_places=8, default=Decimal('0'), max_digits=14)),
+                ('tokens', models.PositiveBigIntegerField(default=0)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('ended_at', models.DateTimeField(null=True)),
+                ('started_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Attempt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('case', models.CharField(max_length=100)),
+                ('number', models.PositiveSmallIntegerField(default=1)),
+                ('title', models.CharField(max_length=200)),
+                ('kind', models.CharField(max_length=10)),
+                ('language', models.CharField(max_length=10)),
+                ('outcome', models.CharField(choices=[('failed', 'Failed'), ('error', 'Could not be judged'), ('waiting', 'Waiting'), ('not_run', 'Not run'), ('passed', 'Passed')], default='waiting', max_length=10)),
+                ('reasons', models.JSONField(default=list)),
+                ('turns', models.JSONField(default=list)),
+                ('steps', models.PositiveIntegerField(default=0)),
+                ('model_calls', models.PositiveIntegerField(default=0)),
+                ('duration_ms', models.FloatField(default=0)),
+                ('tokens', models.PositiveBigIntegerField(default=0)),
+                ('cost', models.DecimalField(decimal_places=8, default=Decimal('0'), max_digits=14)),
+                ('evaluation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='agent.evaluation')),
+            ],
+            options={
+                'ordering': ['case', 'number'],
+            },
+        ),
+        migrations.CreateModel(
             name='Grant',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -572,6 +618,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='case',
             index=models.Index(fields=['intents', '-id'], name='similar_cases'),
+        ),
+        migrations.AddConstraint(
+            model_name='evaluation',
+            constraint=models.UniqueConstraint(models.Value(1), condition=models.Q(('status__in', ('queued', 'running'))), name='one_live_evaluation'),
+        ),
+        migrations.AddConstraint(
+            model_name='attempt',
+            constraint=models.UniqueConstraint(fields=('evaluation', 'case', 'number'), name='one_attempt_a_number'),
         ),
         migrations.AddConstraint(
             model_name='mcpoffer',

@@ -1,5 +1,6 @@
 from agent.models.approvals import ApprovalSettings, Escalation
 from agent.models.autopilot import AutopilotRule
+from agent.models.evaluations import Attempt, Evaluation
 from agent.models.events import Alert, Schedule
 from agent.models.high_risk import Grant, RiskReview
 from agent.models.mcp import McpOffer, McpServer
@@ -21,10 +22,12 @@ __all__ = [
     "Alert",
     "ApprovalSettings",
     "AssistantSettings",
+    "Attempt",
     "AutopilotRule",
     "Case",
     "CustomTool",
     "Escalation",
+    "Evaluation",
     "Example",
     "Grant",
     "Intent",

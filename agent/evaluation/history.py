@@ -1,0 +1,12 @@
+from django.utils.translation import gettext_lazy as _
+
+from tickets.history import vocabulary
+
+vocabulary.TOPICS["evaluation"] = _("Evaluations")
+vocabulary.SENTENCES |= {
+    "evaluation.started": _("%(actor)s started an evaluation."),
+    "evaluation.cancelled": _("%(actor)s cancelled an evaluation."),
+    "evaluation.done": _("An evaluation finished."),
+    "evaluation.capped": _("An evaluation stopped at its spending cap."),
+    "evaluation.interrupted": _("An evaluation was interrupted."),
+}

@@ -1,0 +1,89 @@
+"""Finds and reads cases. A case's name is its file's, without the ending."""
+
+import fnmatch
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from agent.evaluation.format import Case
+from infrastructure.refusals import Refusal, all_of
+
+BUILT_IN = Path(__file__).parent / "cases"
+MOST_BYTES, LONGEST_NAME = 2**20, 100
+
+
+def own_folder() -> Path:
+    return Path(settings.DATA_DIR) / "cases"
+
+
+def files(*folders: Path) -> dict[str, Path]:
+    """By default the built-in ones and the desk's own, which replace any of the same name."""
+    found: dict[str, Path] = {}
+    for folder in folders or (BUILT_IN, own_folder()):
+        if folders and not folder.is_dir():
+            raise Refusal("no_folder", _("%(folder)s is not a folder.") % {"folder": folder})
+        here: dict[str, Path] = {}
+        for path in sorted(folder.rglob("[!.]*.toml")):
+            if here.setdefault(path.stem, path) != path:
+                raise _malformed(path, _("Another case has the same name."))
+        found |= here
+    return dict(sorted(found.items()))
+
+
+def load(*folders: Path) -> dict[str, Case]:
+    found = files(*folders)
+    return dict(zip(found, all_of(read, found.values()), strict=True))
+
+
+def pick(
+    cases: Mapping[str, Case], names: Collection[str] = (), kind: str = "", language: str = ""
+) -> dict[str, Case]:
+    """A name may hold `*`. One that matches nothing is refused, so a slip cannot pass unseen."""
+    named = set() if names else set(cases)
+    for name in names:
+        if not (matches := fnmatch.filter(cases, name)):
+            raise Refusal("no_such_case", _("No case is called %(name)s.") % {"name": name})
+        named.update(matches)
+    return {
+        name: case
+        for name, case in cases.items()
+        if name in named and kind in ("", case.kind) and language in ("", case.language)
+    }
+
+
+def read(path: Path) -> Case:
+    if len(path.stem) > LONGEST_NAME:
+        raise _malformed(path, _("Its name is too long."))
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise _malformed(path, _("It is larger than 1 MB."))
+        return parse(path.read_text("utf-8-sig"), path)
+    except (OSError, UnicodeDecodeError) as error:
+        raise _malformed(path, str(error)) from None
+
+
+def parse(text: str, file: Path | str) -> Case:
+    try:
+        # Amounts stay as they were written, and never pass through a float.
+        return Case.model_validate(tomllib.loads(text, parse_float=str))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise _malformed(file, str(error)) from None
+    except ValidationError as error:
+        raise _malformed(file, "; ".join(map(_fault, error.errors()[:5]))) from None
+
+
+def _fault(error: ErrorDetails) -> str:
+    cause = error.get("ctx", {}).get("error")
+    steps = [str(step + 1) if isinstance(step, int) else step for step in error["loc"]]
+    field = ".".join(filter(None, [*steps, getattr(cause, "path", "")]))
+    said = "there is no such field" if error["type"] == "extra_forbidden" else error["msg"]
+    return ": ".join(filter(None, [field, str(cause or said)]))
+
+
+def _malformed(file: Path | str, cause: str) -> Refusal:
+    return Refusal("malformed_case", f"{file}: {cause.rstrip('.')}.")
