@@ -9,6 +9,7 @@ from agent.models.outside import OutsideCall
 from agent.models.proposals import Action, Proposal, Reservation
 from agent.models.providers import Provider, Spending
 from agent.models.replay import SharedText
+from agent.models.records import RunRecord
 from agent.models.replies import ReplyTemplate
 from agent.models.routing import Example, Intent, Routing, Rule
 from agent.models.runs import Run, Step
@@ -44,6 +45,7 @@ __all__ = [
     "Routing",
     "Rule",
     "Run",
+    "RunRecord",
     "Schedule",
     "SharedText",
     "Spending",

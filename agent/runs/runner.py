@@ -2,23 +2,27 @@
 
 import logging
 import traceback
+from collections.abc import Callable
 from dataclasses import asdict
 from decimal import Decimal
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists
 
 from agent.high_risk import review
 from agent.loop import react
-from agent.models import Proposal, Run, Step
+from agent.models import Proposal, Run, RunRecord, Step
 from agent.proposals import upkeep
 from agent.proposals.drafts import Reply
-from agent.providers import client
+from agent.providers import client, exchanges
+from agent.replay import recording
 from agent.router import intents, routing
 from agent.runs import lifecycle
 from agent.runs.work import Stop, Work
 from agent.truth import denials
-from agent.workflows import running
+from agent.whatif import noting
+from agent.workflows import declines, running
 from agent.workflows.case import Declined
 from infrastructure import leases
 from infrastructure.refusals import cause_of
@@ -30,7 +34,14 @@ logger = logging.getLogger(__name__)
 MOST_STARTS = 10
 
 
-def work_on(run_id: int) -> None:
+def with_fresh_orders(run: Any, lease: leases.Lease) -> Work:
+    blind = run.has_shops and run.inquiry and cause_of(refresh.for_inquiry, run.inquiry)
+    work = Work(run, lease)
+    work.scope.blind = blind or ""
+    return work
+
+
+def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fresh_orders) -> None:
     row = Run.objects.filter(pk=run_id)
     with leases.claim(row.working(), status=Run.Status.RUNNING) as lease:
         if lease is None:
@@ -38,16 +49,13 @@ def work_on(run_id: int) -> None:
         # Asked along with the run, so that a desk with no connection pays nothing.
         with_shops = row.annotate(has_shops=Exists(Connection.objects.all()))
         run = with_shops.select_related("inquiry__customer", "actor__role").get()
+        record = None
         try:
             if lease.epoch > MOST_STARTS:
                 raise Stop(Run.Stop.CRASHED, f"Its worker stopped {MOST_STARTS} times.")
-            blind = run.has_shops and run.inquiry and cause_of(refresh.for_inquiry, run.inquiry)
-            work = Work(run, lease)
-            work.scope.blind = blind or ""
-            if run.trigger == Run.Trigger.REVIEW:
-                review.finish(run, lease, react.run(work).text)
-            else:
-                work.draft.propose(lease, _reply(work))
+            work = take_up(run, lease)
+            record = noting.begin(work)
+            _carry_out(work, record)
         except Stop as stop:
             _hand_over(run, lease, stop)
         except refresh.Unreachable as refusal:
@@ -58,11 +66,23 @@ def work_on(run_id: int) -> None:
             logger.exception("Run %s failed", run_id)
             detail = "".join(traceback.format_exception_only(error)).replace("\0", "")
             _hand_over(run, lease, Stop(Run.Stop.CRASHED, detail[:1000]))
+        if record:  # Last, so that nobody waits for it.
+            record.save()
 
 
 def sweep() -> None:
     for run_id in Run.objects.working().unheld().take_due():
         lifecycle.ring(run_id)
+
+
+def _carry_out(work: Work, record: RunRecord | None) -> None:
+    if work.run.trigger == Run.Trigger.REVIEW:
+        review.finish(work.run, work.lease, react.run(work).text)
+        return
+    reply = _reply(work)
+    work.draft.propose(work.lease, reply)
+    if record:
+        record.reply, record.action_ids = reply.text, [action.pk for action in work.draft.actions]
 
 
 def _reply(work: Work) -> Reply:
@@ -76,10 +96,11 @@ def _reply(work: Work) -> Reply:
                 return running.run(work, inquiry, route.intents)
             return Reply(running.FOR_EVENTS[work.run.intent](work))
         except Declined as declined:
+            why = declines.in_general(declined.cause)
             if not (client.has_model() and inquiry):
-                work.note("declined", declined.cause, path=Run.Path.PERSON)
+                work.note("declined", declined.cause, path=Run.Path.PERSON, declined=why)
                 raise Stop(Run.Stop.DECLINED, declined.cause) from None
-            work.note("declined", declined.cause, path=Run.Path.AGENT)
+            work.note("declined", declined.cause, path=Run.Path.AGENT, declined=why)
     if route and route.takes_back and work.draft.card and not client.has_model():
         raise Stop(Run.Stop.TAKEN_BACK)
     if not client.has_model():
@@ -101,10 +122,12 @@ def _is_about_orders(work: Work) -> bool:
 def _route(work: Work, inquiry: Inquiry) -> routing.Route:
     if work.steps:
         return routing.Route(**work.steps[0].answered)
-    route = routing.route(work.draft.new_words(), inquiry, wanted=work.run.path)
+    with exchanges.overheard() as heard:
+        route = routing.route(work.draft.new_words(), inquiry, wanted=work.run.path)
     route = running.in_context(work, inquiry, route)
     step = Step(kind=Step.Kind.ROUTE, answered=asdict(route), cost=Decimal(route.cost))
     step.prompt_tokens, step.completion_tokens = route.prompt_tokens, route.completion_tokens
+    recording.keep(step, heard)
     with transaction.atomic():
         inquiry.lock()
         routing.label(inquiry, route)

@@ -14,7 +14,8 @@ from django.utils import timezone
 from agent import gateway
 from agent.models import AssistantSettings, Run, Step
 from agent.proposals.drafts import Draft
-from agent.providers import client
+from agent.providers import client, exchanges
+from agent.replay import recording
 from agent.scope import Scope
 from agent.tools import Tier, steering
 from infrastructure.leases import Lease
@@ -57,6 +58,7 @@ class Work:
         for field in SPENDING:
             if spent := getattr(step, field):
                 changed[field] = getattr(self.run, field) + spent
+        changed["worked_ms"] = self.run.worked_ms + round((time.monotonic() - self._clock) * 1000)
         with self.lease.fenced(**changed):
             yield step
             step.started_at, step.duration_ms = self._began, (time.monotonic() - self._clock) * 1000
@@ -117,12 +119,14 @@ class Work:
             return ""
         step = Step(kind=kind, name=name, sent={"messages": messages, **sent})
         try:
-            answer = client.ask(messages, small=small)
+            with exchanges.overheard() as heard:
+                answer = client.ask(messages, small=small)
         except client.ModelFailed as failure:
             step.failed, step.answered = True, {"text": str(failure)}
         else:
             charge(step, answer)
             step.answered = {"text": answer.message.get("content", "").strip()}
+        recording.keep(step, heard, self.steps, self.settings)
         self.save(step)
         return "" if step.failed else str(step.answered["text"])
 
