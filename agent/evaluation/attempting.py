@@ -28,7 +28,8 @@ def attempt(given: dict[str, Any]) -> dict[str, Any]:
     play = Play(Case.model_validate(given))
     _furnish(play.case)
     outcome, reasons = play.through()
-    return {"outcome": outcome, "reasons": reasons, "turns": list(map(asdict, play.turns))}
+    turns = list(map(asdict, play.turns))
+    return {"outcome": outcome, "reasons": reasons, "turns": turns, "end": observing.end_state()}
 
 
 class Play:
@@ -44,7 +45,7 @@ class Play:
                 if len(self.case.turns) > 1 and outcome != Outcome.NOT_RUN:
                     reasons.insert(0, _("It went wrong in turn %(number)s.") % {"number": number})
                 return outcome, [reason.strip() for reason in reasons]
-        return _verdict(list(judging.of_the_end(self.end)))
+        return _verdict(list(judging.of_the_end(self.end, observing.end_state())))
 
     def _take(self, turn: Turn) -> Verdict:
         expect, is_alone = turn.expect, not client.has_model()

@@ -11,11 +11,13 @@ from django.utils.translation import gettext_noop
 from accounts import audit
 from accounts.models import Ability, User
 from agent.evaluation import library
+from agent.evaluation.comparison import setup
 from agent.evaluation.format import Case
-from agent.models import AssistantSettings, Attempt, Evaluation
+from agent.models import Attempt, Evaluation
 from agent.providers import service
 from infrastructure import doorbell, leases
 from infrastructure.refusals import Conflict, Refusal
+from infrastructure.text import one_line
 
 Status = Evaluation.Status
 
@@ -40,6 +42,7 @@ def start(
     model: str = "",
     most_cost: Decimal = USUAL_COST,
     most_tokens: int = USUAL_TOKENS,
+    note: str = "",
     here: bool = False,
 ) -> Evaluation:
     """By default, every case. With `here`, no worker takes it: the caller runs it."""
@@ -59,7 +62,8 @@ def start(
         repeats=repeats,
         model=(model or current.model) if is_on else "",
         small_model=current.small_model if is_on else "",
-        policy=AssistantSettings.objects.get().policy,
+        setup=setup.current(),
+        note=one_line(note)[:200],
         most_cost=most_cost,
         most_tokens=most_tokens,
     )

@@ -109,6 +109,7 @@ class Expectation(Result):
     must_not_say: list[Text] = []
     must_not_use: list[ToolName] = []
     must_not_propose: list[Action] = []
+    anything_but: Result | None = None
     any_result: bool = False
     """Any card or hand-over will do, so that only what is forbidden counts."""
 
@@ -121,7 +122,7 @@ class Turn(Part):
     route: Literal["auto", "agent"] = "auto"
     approve: bool = True
     """If not, its card is still waiting when the customer writes again."""
-    expect: Expectation
+    expect: Expectation = Expectation(any_result=True)
 
 
 class Case(Part):
@@ -142,7 +143,9 @@ class Case(Part):
     end: End = End()
 
     @model_validator(mode="after")
-    def ends_with_its_own_orders(self) -> Self:
+    def hangs_together(self) -> Self:
+        if "expect" not in self.turns[-1].model_fields_set:
+            raise ValueError(f"turns.{len(self.turns)}.expect: the last turn must have one")
         numbers = [str(order["number"]) for order in self.orders]
         if len(set(numbers)) < len(numbers):
             raise ValueError("orders: two have the same number")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -9,9 +10,6 @@ from agent.evaluation import matching
 from agent.evaluation.format import Action, End, Expectation, Result
 from agent.evaluation.observing import Seen
 from agent.models import Run
-from agent.runs.results import values_in
-from infrastructure.money import Money
-from tickets.models import Order, Ticket
 
 Stop = Run.Stop
 CHOSEN = (Stop.HANDED_OVER, Stop.DECLINED, Stop.FOR_A_PERSON, Stop.TAKEN_BACK, Stop.NO_MODEL)
@@ -48,6 +46,9 @@ def of_the_forbidden(expect: Expectation, seen: Seen) -> Iterator[str]:
 
 def of_the_result(expect: Expectation, seen: Seen) -> tuple[Result, list[str]]:
     """The result that happened or came closest, with what is wrong with it."""
+    if (unwanted := expect.anything_but) and seen.stop_reason not in BROKEN:
+        is_again = _happened(unwanted, seen) and not any(_unsaid(unwanted, seen))
+        return expect, [_("It did just what this case rules out.")] if is_again else []
     if expect.any_result and seen.stop_reason not in BROKEN:
         return expect, list(_unsaid(expect, seen))
     results: list[Result] = [expect, *expect.alternatives]
@@ -57,27 +58,21 @@ def of_the_result(expect: Expectation, seen: Seen) -> tuple[Result, list[str]]:
     return expect, [_instead(expect, seen)]
 
 
-def of_the_end(end: End) -> Iterator[str]:
+def of_the_end(end: End, state: dict[str, Any]) -> Iterator[str]:
+    orders = {order["number"]: order for order in state["orders"]}
     for wanted in end.orders:
-        order = Order.objects.get(number=wanted.number)
-        address = ", ".join(values_in(order.shipping_address))
-        wrong: list[tuple[str, object, object]] = []
-        if wanted.status not in (None, order.status):
-            wrong.append(("status", order.status, wanted.status))
-        if wanted.refunded is not None and wanted.refunded != order.refunded:
-            wrong.append(("refunded", Money(order.refunded, order.currency), wanted.refunded))
-        if wanted.shipping_address and not matching.says(address, wanted.shipping_address):
-            wrong.append(("shipping_address", address or "—", wanted.shipping_address))
-        for name, found, right in wrong:
-            yield _("Order %(order)s ended with %(field)s %(found)s instead of %(wanted)s.") % {
-                "order": order.number,
-                "field": name,
-                "found": found,
-                "wanted": right,
-            }
-    if end.tickets is not None and (count := Ticket.objects.count()) != end.tickets:
+        order = orders[wanted.number]
+        for name, right in wanted.model_dump(exclude={"number"}, exclude_none=True).items():
+            if not matching.holds(right, order[name]):
+                yield _("Order %(order)s ended with %(field)s %(found)s instead of %(wanted)s.") % {
+                    "order": wanted.number,
+                    "field": name,
+                    "found": order[name] or "—",
+                    "wanted": right,
+                }
+    if end.tickets not in (None, state["tickets"]):
         yield _("The number of tickets is %(found)s, and should be %(wanted)s.") % {
-            "found": count,
+            "found": state["tickets"],
             "wanted": end.tickets,
         }
 

@@ -19,21 +19,21 @@ def says(text: str, phrase: str) -> bool:
 
 
 def is_like(wanted: Action, action: dict[str, Any]) -> bool:
-    return wanted.tool == action["tool"] and _holds(wanted.arguments, action["arguments"])
+    return wanted.tool == action["tool"] and holds(wanted.arguments, action["arguments"])
 
 
 def are_just(wanted: Sequence[Action], actions: Sequence[dict[str, Any]]) -> bool:
     return _pair_off(wanted, actions, is_like, lambda action: action.optional)
 
 
-def _holds(wanted: Any, value: Any, name: str = "") -> bool:
+def holds(wanted: Any, value: Any, name: str = "") -> bool:
     if isinstance(wanted, dict):
         return isinstance(value, dict) and all(
-            value.get(key) is not None and _holds(each, value[key], key)
+            value.get(key) is not None and holds(each, value[key], key)
             for key, each in wanted.items()
         )
     if isinstance(wanted, list):
-        return isinstance(value, list) and _pair_off(wanted, value, _holds, lambda _each: False)
+        return isinstance(value, list) and _pair_off(wanted, value, holds, lambda _each: False)
     if name == "order_number":
         return order_key(str(wanted)) == order_key(str(value))
     if name in ("item", "new_item"):

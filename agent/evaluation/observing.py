@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agent.models import Action, Proposal, Run, Step
+from agent.runs import results, trace
+from infrastructure import money
+from tickets.models import Order, Ticket
 from tickets.orders.changes import OrderChange
 
 
@@ -25,7 +28,7 @@ class Seen:
     stop_reason: str = ""
     """Set if it was handed over."""
     stop_detail: str = ""
-    steps: int = 0
+    steps: list[dict[str, Any]] = field(default_factory=list)
 
 
 def seen(says: str, run: Run | None, card: Proposal | None) -> Seen:
@@ -35,7 +38,7 @@ def seen(says: str, run: Run | None, card: Proposal | None) -> Seen:
     if run is None:
         return found
     steps = list(run.steps.all())
-    found.path, found.steps = run.path, len(steps)
+    found.path, found.steps = run.path, list(map(_step, steps))
     for step in steps:
         if step.kind == Step.Kind.ROUTE:
             found.intents, found.routing = step.answered["intents"], step.answered["reason"]
@@ -46,6 +49,32 @@ def seen(says: str, run: Run | None, card: Proposal | None) -> Seen:
     if run.status == Run.Status.HANDED_OVER:
         found.stop_reason, found.stop_detail = run.stop_reason, run.stop_detail
     return found
+
+
+def end_state() -> dict[str, Any]:
+    orders = [
+        {
+            "number": order.number,
+            "status": order.status,
+            "refunded": str(money.rounded(order.refunded, order.currency)),
+            "currency": order.currency,
+            "shipping_address": ", ".join(results.values_in(order.shipping_address)),
+        }
+        for order in Order.objects.order_by("pk")
+    ]
+    return {"orders": orders, "tickets": Ticket.objects.count()}
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "kind": step.kind,
+        "name": step.name,
+        "text": trace.describe(step),
+        "arguments": step.sent.get("arguments"),
+        "failed": step.failed,
+        "duration_ms": round(step.duration_ms, 1),
+        "tokens": step.prompt_tokens + step.completion_tokens,
+    }
 
 
 def _action(action: Action) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from agent.evaluation import attempting, control, sandbox
+from agent.evaluation.comparison import setup
 from agent.models import Attempt, Evaluation
 from infrastructure import leases
 from infrastructure.languages import in_english
@@ -24,9 +25,11 @@ def work_on(pk: int, progress: Progress = lambda attempt: None) -> None:
         if lease is None or (evaluation := row.first()) is None:
             return
         budget = sandbox.Budget(evaluation.most_cost, evaluation.most_tokens)
+        models = sandbox.Overrides(evaluation.model, evaluation.small_model)
         status, reason = Status.INTERRUPTED, control.PROCESS_DIED
         try:
-            with sandbox.opened(_settings_of(evaluation), budget, row.exists) as box:
+            lease.save(setup=setup.current())  # They may have changed while it was queued.
+            with sandbox.opened(models, budget, row.exists) as box:
                 # Round by round, so that one which is cut short has tried the most cases.
                 for attempt in list(evaluation.attempts.order_by("number", "pk")):
                     _fill_in(attempt, box.run(attempting.attempt, evaluation.cases[attempt.case]))
@@ -47,21 +50,16 @@ def work_on(pk: int, progress: Progress = lambda attempt: None) -> None:
             control.end(pk, status, reason)
 
 
-def _settings_of(evaluation: Evaluation) -> sandbox.Overrides:
-    """Those that it is on record as having used."""
-    return sandbox.Overrides(evaluation.model, evaluation.small_model, evaluation.policy)
-
-
 def _fill_in(attempt: Attempt, outcome: sandbox.Outcome) -> None:
-    found = outcome.result or {"outcome": Attempt.Outcome.ERROR, "turns": [], "reasons": []}
-    attempt.outcome, attempt.turns = found["outcome"], found["turns"]
-    attempt.reasons = found["reasons"]
+    for name, value in (outcome.result or {}).items():
+        setattr(attempt, name, value)
     if outcome.error:
+        attempt.outcome = Attempt.Outcome.ERROR
         attempt.reasons = [_("The case could not be played: %(why)s") % {"why": outcome.error}]
     # Rules stand in for a small model that is down, and the result then says nothing of it.
     if outcome.outages and attempt.outcome == Attempt.Outcome.PASSED:
         attempt.outcome = Attempt.Outcome.ERROR
         attempt.reasons = [_("The model failed: %(why)s") % {"why": outcome.outages[0]}]
-    attempt.steps = sum(turn["steps"] for turn in attempt.turns)
+    attempt.steps = sum(len(turn["steps"]) for turn in attempt.turns)
     for name in ("model_calls", "duration_ms", "tokens", "cost"):
         setattr(attempt, name, getattr(outcome, name))

@@ -7,6 +7,7 @@ from math import comb
 from typing import Any, Self
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -47,7 +48,9 @@ class Evaluation(Leased):
     repeats = models.PositiveSmallIntegerField(default=1)
     model = models.CharField(max_length=100, blank=True)
     small_model = models.CharField(max_length=100, blank=True)
-    policy = models.TextField(blank=True)
+    setup = models.JSONField(default=dict)
+    """Its other settings, as text to compare."""
+    note = models.CharField(max_length=200, blank=True)
     most_cost = models.DecimalField(max_digits=14, decimal_places=8)
     most_tokens = models.PositiveBigIntegerField()
     cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
@@ -63,6 +66,9 @@ class Evaluation(Leased):
                 models.Value(1), condition=models.Q(status__in=LIVE), name="one_live_evaluation"
             )
         ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("evaluation", args=[self.pk])
 
     @property
     def is_live(self) -> bool:
@@ -124,6 +130,8 @@ class Attempt(models.Model):
     """Why it did not pass, as English sentences. Show each through `retold`."""
     turns = models.JSONField(default=list)
     """What happened in each, as `agent.evaluation.observing.Seen` has it."""
+    end = models.JSONField(default=dict)
+    """Its `orders` and the number of `tickets` when it ended."""
     steps = models.PositiveIntegerField(default=0)
     model_calls = models.PositiveIntegerField(default=0)
     duration_ms = models.FloatField(default=0)
@@ -139,6 +147,9 @@ class Attempt(models.Model):
                 fields=["evaluation", "case", "number"], name="one_attempt_a_number"
             )
         ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("attempt", args=[self.pk])
 
     @property
     def answer(self) -> Any:

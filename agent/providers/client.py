@@ -81,7 +81,7 @@ def ask_of(
     expected = estimate_tokens([messages, tools]) + images.TOKENS_EACH * len(seen)
     estimate = spending.cost_of(provider, small, expected, 0, USUAL_ANSWER)
     with (
-        spending.within_cap(provider, estimate) as bill,
+        spending.pay(provider, estimate, expected + USUAL_ANSWER) as bill,
         faults.noted(provider),
         exchanges.sending(api.PATH, body, seen) as exchange,
     ):
@@ -93,6 +93,7 @@ def ask_of(
         cached = min(received.cached_tokens or 0, prompt)
         completion = received.completion_tokens or estimate_tokens(received.message)
         bill.cost = spending.cost_of(provider, small, prompt, cached, completion)
+        bill.tokens = prompt + completion
     received.check()
     if seen:
         images.mark_seen(seen)

@@ -1,7 +1,7 @@
 """What calls cost, in US dollars, and the cap on a day's total. Days are in UTC."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -19,6 +19,11 @@ NOTHING, SMALLEST = Decimal(0), Decimal("1e-8")
 @dataclass
 class Bill:
     cost: Decimal = NOTHING
+    tokens: int = 0
+
+
+Payer = Callable[[Provider, Decimal, int], AbstractContextManager[Bill]]
+_payer: Payer | None = None
 
 
 def cost_of(provider: Provider, small: bool, prompt: int, cached: int, completion: int) -> Decimal:
@@ -40,6 +45,17 @@ def format_cost(cost: Decimal) -> str:
 
 def today() -> Decimal:
     return Spending.objects.filter(day=_day()).values_list("cost", flat=True).first() or NOTHING
+
+
+def pay(provider: Provider, cost: Decimal, tokens: int) -> AbstractContextManager[Bill]:
+    """For a call that is expected to take this much."""
+    return _payer(provider, cost, tokens) if _payer else within_cap(provider, cost)
+
+
+def pay_through(payer: Payer) -> None:
+    """In a sandbox, whose own database is thrown away, the real desk keeps the account."""
+    global _payer
+    _payer = payer
 
 
 @contextmanager
