@@ -27,6 +27,7 @@ def open_setting(visitor, name):
 
 
 def test_an_admin_sets_up_a_desk_and_sees_a_colleague_come_and_go(server, visit, provider):
+    server.command.variables["COUNTERSIGN_PRIVATE_HOSTS"] = "127.0.0.1"
     server.start()
     ana = visit(server.command.output("create_user", "ana@shop.example", "--role", "admin"))
     ana.choose_password()

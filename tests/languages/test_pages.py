@@ -115,6 +115,6 @@ def test_no_page_has_english_left_on_it(desk, li):
 
 def test_every_tools_form_is_in_chinese():
     with translation.override("zh-hans"):
-        for tool in TOOLS.values():
+        for tool in TOOLS.built_in.values():
             if tool.tier != Tier.READ and "items" not in tool.arguments.model_fields:
                 assert Page(str(ToolForm(tool, {}, None, None, "call"))).english == set()

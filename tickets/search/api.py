@@ -8,12 +8,18 @@ from infrastructure.text import one_line
 from tickets.search import index, words
 
 
+class Words(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        """A control character parts words here, as in the search box, and is no fault."""
+        return one_line(super().to_internal_value(data))
+
+
 class SearchFilters(Filters):
-    search = serializers.CharField(
+    search = Words(
         allow_blank=True,
         help_text=f"Words that must all occur. The first {words.LONGEST_QUERY} characters count.",
     )
 
     @staticmethod
     def by_search(rows: QuerySet[Any], query: str) -> QuerySet[Any]:
-        return index.matching(rows, one_line(query)) if query else rows
+        return index.matching(rows, query) if query else rows
