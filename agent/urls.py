@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("agent.custom.urls")),
     path("", include("agent.proposals.urls")),
     path("", include("agent.providers.urls")),
+    path("", include("agent.replay.urls")),
     path("", include("agent.reports.urls")),
     path("", include("agent.rights.urls")),
     path("", include("agent.setup.urls")),

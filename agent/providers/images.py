@@ -26,6 +26,11 @@ def filled_in(messages: list[ChatMessage], can_see: bool) -> tuple[list[ChatMess
     return [_with(shown, message) for message in messages], list(shown)
 
 
+def urls_of(ids: list[int]) -> list[str]:
+    """As they stand in a request."""
+    return [part["image_url"]["url"] for part in _parts(ids).values()]
+
+
 def mark_seen(ids: list[int]) -> None:
     Attachment.objects.filter(pk__in=ids, is_read=False).update(is_read=True)
 

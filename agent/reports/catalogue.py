@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from agent.reports import assistant, backlog, cards, money, ratings, times, volume
+from agent.reports import assistant, backlog, cards, money, paths, ratings, times, volume
 from agent.reports.report import Report
 from agent.reports.selection import Selection
 
@@ -23,6 +23,9 @@ REPORTS: dict[str, Callable[[Selection], Report]] = {
     "refund-totals": money.by_state,
     "resolved-by-assistant": assistant.outcomes,
     "tokens": assistant.spending,
+    "paths": paths.by_intent,
+    "loop-sequences": paths.habits,
+    "declines": paths.declines,
     "ratings": ratings.by_score,
 }
 
@@ -43,6 +46,7 @@ PAGES = {
         _("Approvals"), ("decisions", "approval-waits", "refunded-by-approver")
     ),
     "assistant_reports": Page(_("Assistant"), ("resolved-by-assistant", "tokens")),
+    "path_reports": Page(_("Workflow or loop?"), ("paths", "loop-sequences", "declines")),
     "refund_register": Page(_("Refunds"), ("refund-totals",)),
 }
 """By the name of their URL."""

@@ -28,6 +28,7 @@ class Column(NamedTuple):
 class Cell(NamedTuple):
     text: str
     is_number: bool
+    links_to: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Report:
     chart: Chart | None = None
     bars: Sequence[str] = ()
     """For each row, the length of a bar beside its name."""
+    if_empty: str = ""
+    """What having no rows means, where that is more than having nothing to count."""
 
     @property
     def headings(self) -> list[str]:
@@ -54,7 +57,7 @@ class Report:
 
     def _cells(self, row: Sequence[Any]) -> list[Cell]:
         pairs = zip(self.columns, row, strict=True)
-        return [Cell(column.unit(value), column.is_number) for column, value in pairs]
+        return [Cell(unit(value), unit.is_number, unit.links_to) for (_label, unit), value in pairs]
 
 
 def shares(

@@ -1,6 +1,6 @@
 """What a report covers: a period, perhaps one team, and only what its reader may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
@@ -18,6 +18,8 @@ class Selection:
     actor: User
     period: Period
     team: Team | None = None
+    counted: dict[str, Any] = field(default_factory=dict, compare=False)
+    """What several reports of one page are made from, so that it is counted once."""
 
     @property
     def is_whole_desk(self) -> bool:

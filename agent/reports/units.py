@@ -17,6 +17,8 @@ class Unit(NamedTuple):
     heading: Any = "%(label)s"
     """Of its column in an export, where cells have no sign of their unit."""
     is_number: bool = True
+    links_to: str = ""
+    """For ids with spaces between, the name of the URL that opens each."""
 
     def __call__(self, value: Any) -> str:
         return "—" if value is None else self.write(value)
@@ -41,6 +43,14 @@ def _duration(seconds: int) -> str:
     return words % {"hours": _number(hours), "minutes": minutes}
 
 
+def _milliseconds(ms: int) -> str:
+    if ms < 1000:
+        return _("%(milliseconds)s ms") % {"milliseconds": ms}
+    if ms < 60_000:
+        return _("%(seconds)s s") % {"seconds": number_format(round(ms / 1000, 1))}
+    return _duration(ms // 1000)
+
+
 def _day(day: date) -> str:
     return date_format(day)
 
@@ -50,4 +60,6 @@ DAY = Unit(_day, is_number=False)
 NUMBER = Unit(_number)
 PERCENT = Unit("{}%".format, gettext_lazy("%(label)s (percent)"))
 DURATION = Unit(_duration, gettext_lazy("%(label)s (seconds)"))
+MILLISECONDS = Unit(_milliseconds, gettext_lazy("%(label)s (milliseconds)"))
+RUNS = Unit(str, is_number=False, links_to="run")
 DOLLARS = Unit(format_cost, gettext_lazy("%(label)s (USD)"))

@@ -13,6 +13,7 @@ urlpatterns: list[URLPattern] = [
     _page("reports/times/", "time_reports"),
     _page("reports/approvals/", "approval_reports"),
     _page("reports/assistant/", "assistant_reports"),
+    _page("reports/paths/", "path_reports"),
     path("reports/refunds/", views.refunds, name="refund_register"),
     path("reports/refunds.csv", views.export_refunds, name="export_refunds"),
     path("reports/<slug:name>.csv", views.export, name="export_report"),

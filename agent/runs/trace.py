@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,6 +16,8 @@ from accounts.models import AuditEntry
 from agent.loop import specialists
 from agent.models import Run, Step
 from agent.providers import client
+from agent.replay.calls import Call, calls_in
+from agent.replay.changes import schema_in
 from agent.runs import results
 from infrastructure.languages import retold
 from infrastructure.text import one_line
@@ -54,14 +57,27 @@ class Event:
 def events(run: Run) -> list[Event]:
     ids = [run.pk, *run.children.values_list("pk", flat=True)]
     entries = AuditEntry.objects.filter(run_id__in=ids).select_related("actor").order_by("pk")
-    steps = list(Step.objects.filter(run__in=ids))
+    steps = steps_of(run)
+    found = [*of_steps(run, steps, calls_in(steps)), *map(_of_entry, entries)]
+    return sorted(found, key=lambda event: event.at)
+
+
+def steps_of(run: Run) -> list[Step]:
+    """Its own, and then those of its cards' risk reviews."""
+    runs = Run.objects.filter(Q(pk=run.pk) | Q(parent=run))
+    return list(Step.objects.filter(run__in=runs).order_by("run_id", "number"))
+
+
+def of_steps(run: Run, steps: list[Step], calls: list[Call]) -> list[Event]:
     who = {
         (step.run_id, step.lane): str(specialists.BY_NAME[step.name].label)
         for step in steps
         if step.kind == Step.Kind.CONTEXT and (step.lane or step.run_id != run.pk)
     }
-    found = [_of_step(step, who.get((step.run_id, step.lane), "")) for step in steps]
-    return sorted([*found, *map(_of_entry, entries)], key=lambda event: event.at)
+    added = {call.step: _added_to_context(call) for call in calls}
+    return [
+        _of_step(step, who.get((step.run_id, step.lane), ""), added.get(step, {})) for step in steps
+    ]
 
 
 def describe(step: Step) -> str:
@@ -101,8 +117,17 @@ def _remarks(step: Step) -> Iterator[str]:
         yield _("retries: %s") % sent["retries"]
 
 
-def _of_step(step: Step, specialist: str) -> Event:
-    details = {"sent": step.sent, "answered": step.answered, "traceback": step.traceback}
+def _added_to_context(call: Call) -> dict[str, Any]:
+    """For a call of the loop. The tools' schemas are given only when they have changed."""
+    if call.written_in is call.step:
+        return {}
+    added = {"messages": call.messages_from(len(call.written_in.sent["messages"]))}
+    is_same = call.previous and call.previous.tool_versions == call.tool_versions
+    return added if is_same else added | {"tools": list(map(schema_in, call.tools))}
+
+
+def _of_step(step: Step, specialist: str, added: dict[str, Any]) -> Event:
+    details = {"sent": added | step.sent, "answered": step.answered, "traceback": step.traceback}
     return Event(
         at=step.started_at + timedelta(milliseconds=step.duration_ms),
         kind=step.kind,

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from accounts.models import Role, Team
 from agent.models import Case, CustomTool, Example, Grant, Intent, Lesson, McpServer, Rule, Schedule
+from agent.providers.exchanges import Exchange
+from agent.replay import recording
 from agent.webhooks import endpoints
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
@@ -33,6 +35,9 @@ def _work(desk):
     agent, order = desk.agent.user, desk.order()
     chat = desk.asks_for_refund(order, attachments=[Upload("note.txt", b"Dented")])
     inquiry, card, customer = chat.inquiry, chat.proposal, order.customer
+    routed = card.run.steps.first()
+    recording.keep(routed, [Exchange("/chat/completions", {"messages": [{"role": "user"}]}, [])])
+    routed.save()
     approved = desk.asks_for_refund(desk.order(source="manual")).proposal
     desk.supervisor.approve(approved)
     ticket = Ticket.objects.create(title="Outage", kind="incident", team=inquiry.team)

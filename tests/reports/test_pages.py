@@ -25,12 +25,17 @@ def work(desk):
     desk.agent.does(unsent.mark_sent, done.inquiry.messages.get(kind="reply"))
     Rating.objects.create(inquiry=done.inquiry, score=5)
     Run.objects.filter(inquiry=done.pk).update(prompt_tokens=100)
+    habit = {"intent": "refund", "path": "agent", "declined": "Unclear.", "status": "done"}
+    run = done.run
+    Run.objects.filter(pk=run.pk).update(**habit)
+    for _ in range(4):
+        Run.objects.create(inquiry=run.inquiry, actor=run.actor, ended_at=run.ended_at, **habit)
     return Inquiry.objects.filter(pk__in=[done.pk, to_do.pk])
 
 
 def everything(person, **query):
     files = {name: exported(person, name, **query) for name in EXPORTS}
-    tabs = ("", "times/", "approvals/", "assistant/")
+    tabs = ("", "times/", "approvals/", "assistant/", "paths/")
     return files | {tab: figures(person, tab, **query) for tab in tabs}
 
 

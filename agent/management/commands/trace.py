@@ -9,6 +9,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 
 from agent.models import Run
 from agent.providers import client
+from agent.replay import listing
 from agent.runs import trace
 from agent.runs.api import RunSerializer
 from infrastructure.commands import DeskCommand
@@ -28,6 +29,7 @@ class Command(DeskCommand):
         events = trace.events(run)
         if as_json:
             whole = {**RunSerializer(run).data, "events": [asdict(event) for event in events]}
+            whole["model_calls"] = listing.model_calls(run)
             self.say(json.dumps(whole, cls=DjangoJSONEncoder))
             return
         self.say(f"Run {run.pk}, inquiry {run.inquiry_id}: {run.status}, path {run.path or '-'}")
