@@ -20,6 +20,7 @@ from tickets.search import words
 STAFF, TEAMS, HOUR = 20, 5, 3600
 AGENT, SUPERVISOR, LEAD = (f"staff{number}@shop.example" for number in (0, 1, 5))
 PRICE, REFUND = Decimal("80.00"), Decimal("12.50")
+TOOLS = ("get_order", "refund_order", "find_orders", "search_knowledge", "create_ticket")
 
 
 class History:
@@ -137,7 +138,15 @@ class History:
 
     def _run(self, inquiry, at, status):
         tokens = self.rng.randint(2000, 9000) if self.rng.random() < 0.3 else 0
+        # Not by `rng`, whose sequence decides the rest of the history.
+        intent, is_usual = [*NAMES][inquiry % len(NAMES)], tokens % 3
+        others = (TOOLS[tokens // 7**place % len(TOOLS)] for place in range(tokens % 4))
+        called = TOOLS[:2] if is_usual else others
         return self.tables[Run].add(
+            intent=intent,
+            tools_called=" ".join(called) if tokens else "",
+            declined="Order … is past the return window." if tokens % 5 == 1 else "",
+            worked_ms=tokens + 40,
             inquiry_id=inquiry,
             actor_id=self.assistant,
             trigger="message",

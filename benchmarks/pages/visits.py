@@ -108,4 +108,5 @@ def _pages(reader, overseer):
     count = f"{Inquiry.objects.visible_to(overseer.user).count():,}"
     yield "dashboard", "dashboard", overseer, always("reports", **period), f">{count}<"
     yield "assistant report", None, overseer, always("assistant_reports", **period), "silent"
+    yield "workflow or loop", None, overseer, always("path_reports", **period), "→"
     yield "refund register", None, overseer, always("refund_register", **period), "Damaged"

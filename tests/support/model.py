@@ -46,6 +46,8 @@ class ScriptedModel:
         self.requests = []
         self.envelopes = []
         """The path and headers of each request."""
+        self.bodies, self.responses = [], []
+        """The very bytes that came and went."""
         self.script = deque()
         self.otherwise = Raw({"error": {"message": "The script has run out."}}, status=400)
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -96,6 +98,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.model.envelopes.append((self.path, self.headers))
         answer = self.server.model.answer(request)
         body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        self.server.model.bodies.append(sent)
+        self.server.model.responses.append(body)
         self.send_response(answer.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
