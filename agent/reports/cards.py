@@ -21,11 +21,19 @@ def decisions(selection: Selection) -> Report:
         _("Rejected"),
     )
     cards = selection.cards.filter(selection.period.holds("decided_at"), run__isnull=False)
+    by_autopilot = cards.filter(autopilot_rule__isnull=False).count()
+    cards = cards.filter(autopilot_rule=None)
     counts = Counter({unchanged: 0, edited: 0, rejected: 0})
     for status, is_edited, n in cards.values_list("status", "is_edited").annotate(n=Count("*")):
         approved = edited if is_edited else unchanged
         counts[rejected if status == Proposal.Status.REJECTED else approved] += n
     share = units.PERCENT(units.percent(counts[unchanged], counts.total()))
+    figures = [
+        Figure(unchanged, share, _("Of the assistant's cards that were decided in the period."))
+    ]
+    if by_autopilot:
+        apart = _("Cards that no person decided. They are in none of the shares.")
+        figures.append(Figure(_("Approved by autopilot"), units.NUMBER(by_autopilot), apart))
     return shares(
         _("The assistant's cards"),
         _(
@@ -34,12 +42,12 @@ def decisions(selection: Selection) -> Report:
         ),
         (_("Decision"), _("Cards")),
         list(counts.items()),
-        [Figure(unchanged, share, _("Of the assistant's cards that were decided in the period."))],
+        figures,
     )
 
 
 def waits(selection: Selection) -> Report:
-    decided = selection.cards.filter(selection.period.holds("decided_at"))
+    decided = selection.cards.filter(selection.period.holds("decided_at"), autopilot_rule=None)
     cards = decided.exclude(run=None, decided_by=F("requester"))
     wait = SpreadOf(SecondsBetween("decided_at", "created_at"))
     found = list(

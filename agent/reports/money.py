@@ -4,7 +4,7 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models import BigIntegerField, Case, Count, F, OuterRef, Subquery, Sum, When
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,17 +15,24 @@ from agent.reports.report import Column, Figure, Report
 from agent.reports.selection import Selection
 from infrastructure.money import ZERO, Money, rounded
 
+AUTOPILOT = 0
+"""In place of a person's id."""
+
 
 def by_approver(selection: Selection) -> Report:
-    approver = Subquery(
-        Action.objects.filter(key=OuterRef("key")).order_by().values("proposal__decided_by")
+    who = Case(
+        When(proposal__autopilot_rule__isnull=False, then=AUTOPILOT),
+        default=F("proposal__decided_by"),
+        output_field=BigIntegerField(),
     )
+    approver = Subquery(Action.objects.filter(key=OuterRef("key")).order_by().values(who=who))
     found: dict[tuple[str, int], list[Any]] = defaultdict(lambda: [0, ZERO])
     for made in (refunds.made(selection), refunds.made_by_tools(selection)):
         sums = made.values_list("in_currency", approver).annotate(Count("pk"), Sum("money"))
         for code, pk, count, total in sums:
             found[code, pk] = [found[code, pk][0] + count, found[code, pk][1] + total]
-    people = User.objects.in_bulk({pk for _code, pk in found})
+    people: dict[int, object] = {AUTOPILOT: _("Autopilot")}
+    people.update(User.objects.in_bulk({pk for _code, pk in found}))
     rows = [
         (people.get(pk), code, n, rounded(total, code)) for (code, pk), (n, total) in found.items()
     ]

@@ -51,7 +51,7 @@ class Entry:
         if not (self.action and (card := self.action.proposal)):
             return [*cells, *[""] * 5]
         reason = self.action.arguments.get("reason", "")
-        return [*cells, reason, card.decided_by, self.action.reference, self.action.error, card.pk]
+        return [*cells, reason, card.decider, self.action.reference, self.action.error, card.pk]
 
 
 def rows(selection: Selection) -> QuerySet[Any]:
