@@ -8,6 +8,7 @@ class AgentConfig(AppConfig):
     def ready(self) -> None:
         from agent import customers, history, receivers, slots  # noqa: F401 - for their receivers.
         from agent.approvals import receivers as approval_receivers  # noqa: F401
+        from agent.autopilot import history as autopilot_history  # noqa: F401
         from agent.custom import receivers as tool_receivers  # noqa: F401
         from agent.evaluation import history as evaluation_history  # noqa: F401
         from agent.mcp_client import history as mcp_history  # noqa: F401

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from agent.approvals import reminders
+from agent.autopilot import deciding, health, offering
 from agent.evaluation import control, running
 from agent.events import schedules
 from agent.mcp_client import watching
@@ -24,6 +25,16 @@ def execute_proposal(proposal_id: int) -> None:
 
 
 @shared_task
+def consider_card(card_id: int) -> None:
+    deciding.consider(card_id)
+
+
+@shared_task
+def review_autopilot() -> None:
+    health.review_all()
+
+
+@shared_task
 def call_outside(call_id: int) -> None:
     outside.work_on(call_id)
 
@@ -37,6 +48,7 @@ def check_reply(check_id: int) -> None:
 @shared_task
 def sweep() -> None:
     execution.sweep()
+    offering.sweep()
     outside.sweep()
     runner.sweep()
     rechecks.sweep()

@@ -24,6 +24,7 @@ urlpatterns = [
     re_path("^mcp/?$", McpView.as_view(), name="mcp"),
     path("settings/webhooks/", include("agent.webhooks.urls")),
     path("settings/mcp/", include("agent.mcp_client.urls")),
+    path("quality/autopilot/", include("agent.autopilot.urls")),
     path("memory/", include("agent.memory.urls")),
     path("quality/", include("agent.evaluation.pages.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),

@@ -19,6 +19,7 @@ ROUTES = {
     "agent.tasks.work_on_run": "runs",
     "agent.tasks.check_reply": "runs",
     "agent.tasks.execute_proposal": "executions",
+    "agent.tasks.consider_card": "executions",
     "agent.tasks.call_outside": "outside",
     "agent.tasks.check_mcp_server": "outside",
     "agent.tasks.run_evaluation": "evaluations",
@@ -33,6 +34,7 @@ ROUTES = {
 EVERY_SECONDS = {
     "agent.tasks.sweep": 1,
     "agent.tasks.tidy_cards": 10,
+    "agent.tasks.review_autopilot": 10,
     "agent.tasks.train_router": 3,
     "agent.tasks.start_schedules": 10,
     "agent.tasks.remind_approvers": 5,

@@ -26,9 +26,7 @@ logger = logging.getLogger(__name__)
 
 Status = Proposal.Status
 
-FROM_AUTOPILOT = gettext_lazy(
-    "Autopilot approved card %(number)s, and its to-do is yours: %(what)s"
-)
+FROM_AUTOPILOT = gettext_lazy("Autopilot approved card %(number)s. Its to-do is yours: %(what)s")
 
 
 def ring(proposal_id: int) -> None:

@@ -6,7 +6,18 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from accounts.models import Role, Team
-from agent.models import Case, CustomTool, Example, Grant, Intent, Lesson, McpServer, Rule, Schedule
+from agent.models import (
+    AutopilotRule,
+    Case,
+    CustomTool,
+    Example,
+    Grant,
+    Intent,
+    Lesson,
+    McpServer,
+    Rule,
+    Schedule,
+)
 from agent.providers.exchanges import Exchange
 from agent.replay import recording
 from agent.webhooks import endpoints
@@ -103,6 +114,11 @@ def _settings(desk):
             kind="script",
             target={"script": "points", "seconds": 1},
             is_on=True,
+        ),
+        "autopilot_rule": AutopilotRule.objects.create(
+            kind="workflow|trade|||0",
+            **dict.fromkeys(["per_action", "per_customer", "per_day", "sample_percent"], 5),
+            turned_on_by=admin,
         ),
         "intent": intent,
         "rule": Rule.objects.create(name="Trade", phrases="wholesale", intent=intent),
