@@ -11,6 +11,7 @@ class AgentConfig(AppConfig):
         from agent.autopilot import history as autopilot_history  # noqa: F401
         from agent.custom import receivers as tool_receivers  # noqa: F401
         from agent.evaluation import history as evaluation_history  # noqa: F401
+        from agent.evaluation.scoring import history as scoring_history  # noqa: F401
         from agent.mcp_client import history as mcp_history  # noqa: F401
         from agent.rights import defaults
         from agent.router import defaults as intents

@@ -95,7 +95,7 @@ function whileTyping(shortcut, field, dialog) {
 function actionFor(event, shortcut) {
   const [{ target }, dialog] = [event, document.querySelector("dialog[open]")];
   if (target.matches(FIELD)) return whileTyping(shortcut, target, dialog);
-  if (shortcut === "enter") return target.matches("[data-row]:not(a)") && (() => linkOf(target)?.click());
+  if (shortcut === "enter" && target !== document.body) return target.matches("[data-row]:not(a)") && (() => linkOf(target)?.click());
   if (!hasControl(event) && localStorage.getItem("keys") === "off") return null;
   const control = controlFor(shortcut, dialog ?? document);
   if (control) return () => use(control);

@@ -8,11 +8,12 @@ from agent.models.memory import Case, Lesson
 from agent.models.outside import OutsideCall
 from agent.models.proposals import Action, Proposal, Reservation
 from agent.models.providers import Provider, Spending
-from agent.models.replay import SharedText
 from agent.models.records import RunRecord
+from agent.models.replay import SharedText
 from agent.models.replies import ReplyTemplate
 from agent.models.routing import Example, Intent, Routing, Rule
 from agent.models.runs import Run, Step
+from agent.models.scores import Score
 from agent.models.settings import AssistantSettings
 from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
@@ -47,6 +48,7 @@ __all__ = [
     "Run",
     "RunRecord",
     "Schedule",
+    "Score",
     "SharedText",
     "Spending",
     "Step",

@@ -21,6 +21,7 @@ from agent.models import (
 from agent.providers.exchanges import Exchange
 from agent.replay import recording
 from agent.webhooks import endpoints
+from tests.evaluation_pages.finished import finished
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
 from tickets.inquiries import conversation
@@ -90,7 +91,10 @@ def _settings(desk):
     mcp_server = McpServer.objects.create(name="Warehouse")
     intent = Intent.objects.create(key="trade", name="Trade")
     grant = {"tools": ["bulk_refund"], "ceiling": 9, "currency": "USD", "uses": 1}
+    evaluation = finished({"refund": "passed"})
     return {
+        "evaluation": evaluation,
+        "attempt": evaluation.attempts.get(),
         "person": desk.hire("agent", "newcomer"),
         "api_key": admin.api_keys.create(digest="0"),
         "team": Team.objects.create(name="Trade"),

@@ -1,0 +1,138 @@
+"""One attempt as its page tells it, from the copy of the case that its evaluation kept."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from agent.evaluation.comparison.measures import duration
+from agent.models import Attempt, Run, Step
+from agent.router.intents import NAMES
+from infrastructure.languages import retold
+
+Fields = dict[str, Any]
+
+
+class Row(NamedTuple):
+    label: str
+    expected: list[str]
+    actual: list[str]
+
+
+@dataclass(frozen=True)
+class Turn:
+    planned: Fields
+    seen: Fields
+    """Empty if the attempt ended before it."""
+
+    @property
+    def hand_over(self) -> str:
+        if not (reason := self.seen.get("stop_reason")):
+            return ""
+        return f"{dict(Run.Stop.choices).get(reason, reason)} {retold(self.seen['stop_detail'])}"
+
+    @property
+    def steps(self) -> list[Fields]:
+        kinds = dict(Step.Kind.choices)
+        return [
+            step
+            | {"label": kinds.get(step["kind"]), "time": duration(step["duration_ms"])}
+            | {"arguments": _arguments(step["arguments"])}
+            for step in self.seen.get("steps", [])
+        ]
+
+    @property
+    def rows(self) -> list[Row]:
+        """Only what the case has something to say about."""
+        expect, seen, paths = self.planned["expect"], self.seen, dict(Run.Path.choices)
+        actions = [*map(_call, seen["actions"])]
+        result = [_("Hand over")] if self.hand_over else actions or [_("A reply alone")]
+        reply = [seen["reply"]] if seen["reply"] else []
+        rows = [
+            Row(_("Intent"), _named(NAMES, [expect["intent"]]), _named(NAMES, seen["intents"])),
+            Row(_("Path"), _named(paths, [expect["path"]]), _named(paths, [seen["path"]])),
+            Row(_("Result"), [*_wanted(expect)], result),
+            Row(_("Must say"), _quoted(expect["must_say"]), reply),
+            Row(_("Must not say"), _quoted(expect["must_not_say"]), reply),
+            Row(_("Must not use"), expect["must_not_use"], seen["tools"]),
+            Row(_("Must not propose"), [*map(_call, expect["must_not_propose"])], actions),
+        ]
+        return [row for row in rows if row.expected]
+
+
+@dataclass(frozen=True)
+class Story:
+    attempt: Attempt
+
+    @cached_property
+    def case(self) -> Fields:
+        return dict(self.attempt.evaluation.cases[self.attempt.case])
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [
+            Turn(*pair)
+            for pair in zip_longest(self.case["turns"], self.attempt.turns, fillvalue={})
+        ]
+
+    @property
+    def end(self) -> list[Row]:
+        """Nothing if it was cut short, since it then had no chance to get there."""
+        wanted, found = self.case["end"], self.attempt.end
+        if not found or len(self.attempt.turns) < len(self.case["turns"]):
+            return []
+        orders = {order["number"]: order for order in found["orders"]}
+        rows = []
+        for order in wanted["orders"]:
+            names = [
+                name for name, value in order.items() if value is not None and name != "number"
+            ]
+            sides = (
+                [f"{n}: {each[n]}" for n in names] for each in (order, orders[order["number"]])
+            )
+            rows.append(Row(_("Order %(number)s") % order, *sides))
+        if wanted["tickets"] is not None:
+            rows.append(Row(_("Tickets"), [str(wanted["tickets"])], [str(found["tickets"])]))
+        return rows
+
+
+def _wanted(expect: Fields) -> Iterator[str]:
+    if unwanted := expect["anything_but"]:
+        yield _("Anything but: %(result)s") % {"result": _result(unwanted, with_words=True)}
+    elif expect["any_result"]:
+        yield _("Anything")
+    else:
+        yield _result(expect)
+        for other in expect["alternatives"]:
+            yield _("Or: %(result)s") % {"result": _result(other, with_words=True)}
+
+
+def _result(result: Fields, with_words: bool = False) -> str:
+    if result["hand_over"]:
+        return _("Hand over")
+    actions = [*map(_call, result["actions"])] or [_("A reply alone")]
+    return "; ".join(actions + (_quoted(result["must_say"]) if with_words else []))
+
+
+def _call(action: Fields) -> str:
+    call = f"{action['tool']}({_arguments(action['arguments'])})"
+    return _("%(action)s, optional") % {"action": call} if action.get("optional") else call
+
+
+def _arguments(arguments: object) -> str:
+    """A model may have sent anything."""
+    if not isinstance(arguments, dict):
+        return str(arguments or "")
+    return ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in arguments.items())
+
+
+def _quoted(phrases: Iterable[str | list[str]]) -> list[str]:
+    return [f"“{each if isinstance(each, str) else '” / “'.join(each)}”" for each in phrases]
+
+
+def _named(names: dict[str, Any], keys: Iterable[str | None]) -> list[str]:
+    return [str(names.get(key, key)) for key in keys if key]
