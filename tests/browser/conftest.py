@@ -1,10 +1,12 @@
 import os
 import shutil
+import signal
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
+from tests.support.processes import Command
 from tests.support.real_processes import command, migrated, server  # noqa: F401
 from tests.support.waiting import PATIENCE
 
@@ -43,9 +45,19 @@ def visit(browser):
     assert [error for visitor in visitors for error in visitor.errors] == []
 
 
+@pytest.fixture(scope="session")
+def sample_shop(tmp_path_factory):
+    """A demo's data folder, to copy, since filling one takes longer than most stories."""
+    with Command(tmp_path_factory.mktemp("sample")) as first:
+        first.start_demo()
+        first.started[0].stop(signal.SIGTERM)
+    return first.folder / "data"
+
+
 @pytest.fixture
-def demo(visit, command):  # noqa: F811
+def demo(visit, command, sample_shop):  # noqa: F811
     """Enters a new demo in a role."""
+    shutil.copytree(sample_shop, command.folder / "data", dirs_exist_ok=True)
     address = command.start_demo()
 
     def enter(role):
