@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from agent.autopilot.ceilings import MONTH
 from agent.autopilot.kinds import STATUS_REPLY
@@ -21,14 +24,15 @@ from tickets.models import Inquiry, Order
 UNPROMPTED = (Run.Trigger.MESSAGE, Run.Trigger.STALE)
 
 
-def with_facts(cards: QuerySet[Any]) -> QuerySet[Any]:
-    """What `as_proposed` reads, in a fixed number of queries."""
+def with_facts(cards: QuerySet[Any], as_of: datetime | None = None) -> QuerySet[Any]:
+    """What `as_proposed` reads, in a fixed number of queries. By default, as each was proposed."""
+    moment = Value(as_of) if as_of else OuterRef("proposed_at")
     is_changed = Q(is_edited=True, actions__isnull=False)
-    overruled = Proposal.objects.filter(
+    overruled = Proposal.objects.alias(at=Coalesce("decided_at", "proposed_at")).filter(
         Q(status=Proposal.Status.REJECTED) | is_changed,
+        ~Q(pk=OuterRef("pk")),
         inquiry__customer=OuterRef("inquiry__customer"),
-        pk__lt=OuterRef("pk"),
-        created_at__gt=OuterRef("created_at") - MONTH,
+        at__range=(moment - MONTH, moment),
     )
     prompted = Run.objects.filter(
         inquiry=OuterRef("inquiry"), pk__lte=OuterRef("run"), trigger=Run.Trigger.REQUEST
@@ -60,7 +64,8 @@ def now(card: Card, inquiry: Inquiry) -> Stance | None:
         return Stance.WATCH_ONLY
     if inquiry.linked_orders.exists():
         return Stance.LINKED
-    if bar := as_proposed(list(with_facts(Proposal.objects.filter(pk=proposal.pk))))[proposal.pk]:
+    row = with_facts(Proposal.objects.filter(pk=proposal.pk), timezone.now()).get()
+    if bar := as_proposed([row])[row.pk]:
         return bar
     check = truth.check_of(proposal)
     is_doubted = check is not None and check.status != check.Status.PASSED

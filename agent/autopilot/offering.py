@@ -23,6 +23,7 @@ PATIENCE = timedelta(minutes=1)
 def describe(card: Proposal, actions: Sequence[Action], progress: Mapping[str, Any] | None) -> None:
     """Note what kind of card a run is proposing. The caller saves it."""
     card.kind, card.amount, card.stake = "", ZERO, ZERO
+    card.proposed_at = timezone.now()
     card.autopilot = Stance.SAMPLED if card.sampled_by_id else ""  # Writing again is no new draw.
     stakes = approval.at_stake(actions)
     if not (card.inquiry_id and card.run) or len(stakes) > 1:
@@ -51,7 +52,7 @@ def sweep() -> None:
 
 def is_in_hand() -> Q:
     """Cards that nobody need hear of yet."""
-    return Q(autopilot=Stance.WAITING, checked_at__gt=timezone.now() - PATIENCE)
+    return Q(autopilot=Stance.WAITING, proposed_at__gt=timezone.now() - PATIENCE)
 
 
 def _ring(card_id: int) -> None:

@@ -100,6 +100,8 @@ class Proposal(Moving):
     amount = amount_field(default=ZERO)
     stake = amount_field(default=ZERO)
     """These three describe it as the assistant proposed it, whatever people then changed."""
+    proposed_at = models.DateTimeField(default=timezone.now)
+    """When a run last wrote it."""
     autopilot = models.CharField(max_length=12, choices=Stance, blank=True)
     autopilot_rule = models.ForeignKey(
         AutopilotRule, models.PROTECT, null=True, related_name="approved", db_index=False

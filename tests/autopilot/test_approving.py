@@ -1,4 +1,6 @@
 from datetime import timedelta
+from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -31,7 +33,7 @@ def test_a_rule_refunds_and_replies_and_is_named_in_place_of_its_admin(desk):
     assert [(e.actor, e.facts["autopilot_rule"], e.facts["turned_on_by"]) for e in entries] == [
         (None, rule.pk, admin.pk)
     ] * 2
-    assert f"autopilot rule #{rule.pk}" in admin.sees(reverse("audit_log"))
+    assert f"autopilot rule #{rule.pk}" in admin.sees(reverse("audit"))
     assert f"Approved by autopilot, under rule #{rule.pk}" in admin.sees(card.get_absolute_url())
     shown = admin.api().get(f"/api/v1/proposals/{card.pk}/").json()
     assert (shown["decided_by"], shown["autopilot_rule"]) == (None, rule.pk)
@@ -65,15 +67,14 @@ def test_after_a_crash_nobody_is_told_and_the_sweeper_approves_once(desk):
     assert (desk.refunded(order), len(desk.audited("proposal.approved"))) == (80, 1)
 
 
-def test_a_crash_in_the_approval_undoes_all_of_it_and_people_get_the_card(desk, monkeypatch):
+def test_a_crash_in_the_approval_undoes_all_of_it_and_people_get_the_card(desk):
     turn_on(desk)
     chat = proposed(desk, lambda: refund(desk))
-    with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
-        broken.setattr(execution, "ring", lambda pk: 1 / 0)
+    with patch.object(execution, "ring", side_effect=MemoryError), pytest.raises(MemoryError):
         deciding.consider(chat.proposal.pk)
     assert (chat.proposal.status, chat.proposal.reservations.count()) == ("pending", 0)
 
-    Proposal.objects.update(checked_at=timezone.now() - timedelta(minutes=2))
+    Proposal.objects.update(proposed_at=timezone.now() - timedelta(minutes=2))
     reminders.send_due()
     desk.sweep()
 
@@ -101,7 +102,7 @@ def test_turning_off_stops_even_what_was_approved_and_has_not_begun(desk, is_app
 
 def test_a_rule_has_only_the_present_rights_of_its_admin(desk):
     turn_on(desk)
-    desk.set_rights("admin", is_unlimited=False, ceilings={"USD": 50})
+    desk.set_rights("admin", is_unlimited=False, ceilings={"USD": Decimal(50)})
 
     assert stances(refund(desk, "60.00"), refund(desk, "40.00")) == ["refused", "approved"]
     assert desk.audited("proposal.refused")[0]["code"] == "over_ceiling"

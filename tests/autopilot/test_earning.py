@@ -79,12 +79,14 @@ def test_the_rehearsal_shows_what_people_rejected_and_what_each_ceiling_held(des
     refund(desk, verified=False)
     desk.supervisor.approve(chats[0].proposal)
     desk.supervisor.reject(chats[3].proposal)
+    refund(desk, customer="c@example.org")
 
     response = desk.admin.browser.post(PAGE, CEILINGS)
 
     seen = response.context["rehearsal"]
     assert (seen.amount, seen.mistakes) == (160, [(chats[3].proposal, "rejected")])
-    assert seen.left == dict.fromkeys(["per_customer", "per_action", "per_day", "unverified"], 1)
+    reasons = ["per_customer", "per_action", "per_day", "unverified", "overruled"]
+    assert seen.left == dict.fromkeys(reasons, 1)
     assert "1 card that people rejected or edited" in response.text
     proof = {"proof": response.context["proof"]}
     changed = desk.admin.browser.post(PAGE, CEILINGS | proof | {"per_day": "900"})
