@@ -27,6 +27,7 @@ urlpatterns = [
     path("quality/autopilot/", include("agent.autopilot.urls")),
     path("memory/", include("agent.memory.urls")),
     path("quality/", include("agent.evaluation.pages.urls")),
+    path("", include("agent.evaluation.capture.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),
     path("inquiries/<int:pk>/link/<int:order_id>/", runs.link_order, name="link_order"),
     path("orders/<int:pk>/ask/<slug:tool>/", buttons.on_order, name="order_button"),

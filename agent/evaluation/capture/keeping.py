@@ -1,0 +1,102 @@
+"""The desk's own cases, which are files in its data folder."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import Ability, User
+from agent.evaluation import library
+from agent.evaluation.format import Case
+from agent.models import Run
+from infrastructure import pages
+from infrastructure.refusals import Conflict, Refusal, cause_of
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    path: Path
+
+    @classmethod
+    def visible_to(cls, actor: User) -> list[Self]:
+        """The desk's own come first."""
+        audit.require(actor, Ability.OVERSEE)
+        return sorted(map(cls, library.files().values()), key=lambda each: not each.is_own)
+
+    @classmethod
+    def named(cls, actor: User, name: str) -> Self:
+        """A name is looked up and never joined to a folder, so it can lead nowhere else."""
+        for each in cls.visible_to(actor):
+            if each.name == name:
+                return each
+        raise Http404
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def is_own(self) -> bool:
+        return not self.path.is_relative_to(library.BUILT_IN)
+
+    @property
+    def text(self) -> str:
+        with self.path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(library.MOST_BYTES)
+
+    @property
+    def stamp(self) -> str:
+        return pages.stamp_of(self.text)
+
+    @cached_property
+    def case(self) -> Case | None:
+        try:
+            return library.read(self.path)
+        except Refusal:
+            return None
+
+    @property
+    def fault(self) -> str:
+        return cause_of(library.parse, self.text, self.path.name)
+
+
+@transaction.atomic
+def add(actor: User, name: str, text: str, run: Run) -> None:
+    audit.record(actor, "evaluation.case_made", run.inquiry, run.pk, name=name)
+    _write(library.own_folder() / f"{name}.toml", text)
+
+
+@transaction.atomic
+def save(actor: User, file: CaseFile, text: str, stamp: str) -> None:
+    """A built-in case is saved as the desk's own, which then stands in for it."""
+    if stamp != file.stamp:
+        cause = _("This case has changed since you opened it. Saving again replaces that version.")
+        raise Conflict("changed", cause)
+    audit.record(actor, "evaluation.case_saved", name=file.name)
+    _write(file.path if file.is_own else library.own_folder() / file.path.name, text)
+
+
+@transaction.atomic
+def delete(actor: User, file: CaseFile) -> None:
+    if not file.is_own:
+        raise Refusal("built_in", _("A built-in case cannot be deleted."))
+    audit.record(actor, "evaluation.case_deleted", name=file.name)
+    file.path.unlink(missing_ok=True)
+
+
+def _write(path: Path, text: str) -> None:
+    """Whole or not at all, and only what an evaluation can read."""
+    content = (text.replace("\r\n", "\n").strip() + "\n").encode()
+    if len(content) > library.MOST_BYTES:
+        raise Refusal("too_large", _("It is larger than 1 MB."))
+    library.parse(text, path.name)
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{uuid4().hex}")
+    draft.write_bytes(content)
+    draft.replace(path)
