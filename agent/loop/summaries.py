@@ -21,7 +21,10 @@ FACTS_A_LINE = (24, 12, 6, 3)
 def of_calls(transcript: Transcript, calls: list[Step]) -> str:
     """A line for each call. When there are many, each keeps fewer facts beside its result's id."""
     for most in FACTS_A_LINE:
-        text = "\n".join(_line(transcript, step, most) for step in calls)
+        for step in calls:
+            if (step.number, most) not in transcript.lines:
+                transcript.lines[step.number, most] = _line(transcript, step, most)
+        text = "\n".join(transcript.lines[step.number, most] for step in calls)
         if len(text) <= MOST_CHARACTERS:
             break
     return text

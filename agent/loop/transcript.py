@@ -3,7 +3,7 @@
 Nothing is kept in memory alone, so a run that continues after a crash is in no way special.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from agent.loop import specialists
@@ -25,6 +25,8 @@ class Transcript:
     work: Work
     lane: int = 0
     """0 for the run's own assistant. For a specialist, the number of the step that handed off."""
+    lines: dict[tuple[int, int], str] = field(default_factory=dict, compare=False)
+    """Its calls as summaries have put them, so that a large result is not read at every step."""
 
     @property
     def steps(self) -> list[Step]:
