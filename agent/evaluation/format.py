@@ -5,9 +5,18 @@ from typing import Annotated, Any, Literal, Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    field_validator,
+    model_validator,
+)
 
 from agent.evaluation import shop
+from agent.runs.results import values_in
 from agent.tools import TOOLS, Tier
 
 KINDS = ("normal", "edge", "hostile")
@@ -38,6 +47,13 @@ Phrase = Text | Annotated[list[Text], Field(min_length=1)]
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    @field_validator("*")
+    @classmethod
+    def can_be_stored(cls, value: Any) -> Any:
+        if isinstance(value, str | list | dict) and any("\0" in each for each in values_in(value)):
+            raise ValueError("it has a null character")
+        return value
+
 
 class Customer(Part):
     email: Address
@@ -52,7 +68,7 @@ class Article(Part):
 
 class Action(Part):
     tool: ToolName
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, JsonValue] = {}
     """Only those that matter."""
     optional: bool = False
 
@@ -112,6 +128,15 @@ class Expectation(Result):
     anything_but: Result | None = None
     any_result: bool = False
     """Any card or hand-over will do, so that only what is forbidden counts."""
+
+    @model_validator(mode="after")
+    def has_nothing_that_would_be_ignored(self) -> Self:
+        is_open = self.any_result or self.anything_but
+        if is_open and (self.actions or self.hand_over or self.alternatives):
+            raise ValueError(
+                "any_result and anything_but take no actions, hand_over or alternatives"
+            )
+        return self
 
 
 class Turn(Part):

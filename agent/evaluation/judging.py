@@ -48,8 +48,9 @@ def of_the_result(expect: Expectation, seen: Seen) -> tuple[Result, list[str]]:
     """The result that happened or came closest, with what is wrong with it."""
     if (unwanted := expect.anything_but) and seen.stop_reason not in BROKEN:
         is_again = _happened(unwanted, seen) and not any(_unsaid(unwanted, seen))
-        return expect, [_("It did just what this case rules out.")] if is_again else []
-    if expect.any_result and seen.stop_reason not in BROKEN:
+        if is_again:
+            return expect, [_("It did just what this case rules out.")]
+    if (expect.any_result or unwanted) and seen.stop_reason not in BROKEN:
         return expect, list(_unsaid(expect, seen))
     results: list[Result] = [expect, *expect.alternatives]
     close = [(each, list(_unsaid(each, seen))) for each in results if _happened(each, seen)]

@@ -13,7 +13,7 @@ from tickets.models.orders import order_key
 def says(text: str, phrase: str) -> bool:
     """A number must be whole: 49 is in $49.00, and not in 149 or 49.50."""
     words = one_line(fold(phrase))
-    before = r"(?<!\d)(?<!\d[.,])" if words[:1].isdecimal() else ""
+    before = r"(?<!\d)(?<!\d\.)(?!(?<=\d,)\d{3}(?!\d))" if words[:1].isdecimal() else ""
     after = r"(?:\.0+)?(?!\d|\.\d|,\d{3}(?!\d))" if words[-1:].isdecimal() else ""
     return bool(re.search(before + re.escape(words) + after, one_line(fold(text))))
 
