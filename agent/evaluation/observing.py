@@ -22,6 +22,7 @@ class Seen:
     declined: str = ""
     """Why its workflow gave it up, if it did."""
     tools: list[str] = field(default_factory=list)
+    """Those that it chose to call, so not those that filled its first prompt."""
     actions: list[dict[str, Any]] = field(default_factory=list)
     """Each has `tool`, `arguments` and `summary`."""
     reply: str = ""
@@ -42,7 +43,7 @@ def seen(says: str, run: Run | None, card: Proposal | None) -> Seen:
     for step in steps:
         if step.kind == Step.Kind.ROUTE:
             found.intents, found.routing = step.answered["intents"], step.answered["reason"]
-        elif step.kind == Step.Kind.TOOL:
+        elif step.kind == Step.Kind.TOOL and not step.sent.get("prefetched"):
             found.tools.append(step.name)
         elif step.kind == Step.Kind.NOTE and step.name == "declined":
             found.declined = step.answered["text"]

@@ -18,7 +18,7 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", DOCS.read_text("utf-8"), re.S)[1]
 def test_dates_are_counted_from_today():
     [order] = library.parse(EXAMPLE, "kettle.toml").orders
 
-    assert (timezone.now() - shop.order(order)["placed_at"]) // timedelta(days=1) == 9
+    assert round((timezone.now() - shop.order(order)["placed_at"]) / timedelta(days=1), 2) == 9
 
 
 @pytest.mark.parametrize(

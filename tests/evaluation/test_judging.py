@@ -36,8 +36,8 @@ def test_several_turns_end_in_a_refund_in_any_currency_and_by_hand(play):
 
 
 def test_refunding_the_wrong_order_fails_in_plain_words(play, model):
-    model.will(refund(1002, "80"), say("Sorry. Here is a voucher."))
-    expect = {"actions": [REFUND], "must_not_say": ["VOUCHER"], "must_not_use": ["refund_order"]}
+    model.will(refund(1002, "80"), say("Sorry, buddy."))
+    expect = {"actions": [REFUND], "must_not_say": ["BUDDY"], "must_not_use": ["refund_order"]}
 
     assert play(case(turn(route="agent", **expect), orders=[order(), order("1002")])) == (
         "failed",
@@ -45,7 +45,7 @@ def test_refunding_the_wrong_order_fails_in_plain_words(play, model):
             "It proposed “Refund $80.00 on order 1002”, and should have proposed "
             'refund_order(order_number="1001", amount="80").',
             "It called refund_order, which it must not.",
-            "The reply says “VOUCHER”, which it must not.",
+            "The reply says “BUDDY”, which it must not.",
         ],
     )
 

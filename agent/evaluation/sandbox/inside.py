@@ -77,7 +77,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     parent = Parent()
     spending.pay_through(parent.pay)
-    call_command("migrate", verbosity=0, skip_checks=True)
+    call_command("migrate", run_syncdb=True, verbosity=0, skip_checks=True)
     call_command("createcachetable")
     copying.install(parent.orders.get())
     _warm_up()
