@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Self
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 if TYPE_CHECKING:
     from accounts.models.users import User
@@ -19,7 +20,7 @@ class Resource(models.TextChoices):
     KNOWLEDGE = "knowledge", _("Articles")
     PROPOSALS = "proposals", _("Proposals")
     ALERTS = "alerts", _("Alerts")
-    RUNS = "runs", _("Runs")
+    RUNS = "runs", pgettext_lazy("not a count", "Runs")
     AUDIT = "audit", _("Audit log")
     TOOLS = "tools", _("Added tools")
 

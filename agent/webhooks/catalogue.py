@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import AuditEntry
@@ -33,7 +34,7 @@ TOPICS = {
     "action": _("Actions"),
     "order": _("Orders"),
     "ticket": _("Tickets"),
-    "run": _("Runs"),
+    "run": pgettext_lazy("not a count", "Runs"),
 }
 EVENTS = {
     "inquiry.created": _event(_("An inquiry is opened"), *MESSAGES),
