@@ -15,7 +15,8 @@ from accounts.models import Ability, AuditEntry, User
 from agent.autopilot import evidence
 from agent.autopilot.evidence import Verdict
 from agent.models import AutopilotRule
-from tickets.models import Inquiry, Message
+from agent.reports.ratings import SATISFIED
+from tickets.models import Inquiry, Message, Rating
 from tickets.notifications import sending
 
 Ending = AutopilotRule.Ending
@@ -46,7 +47,7 @@ def sample_faults(rule: AutopilotRule) -> list[bool]:
 
 
 def reopenings(rule: AutopilotRule) -> list[bool]:
-    """For each of its latest approvals, whether the customer came back or staff reopened it."""
+    """For each of its latest approvals, whether it was reopened or rated badly."""
     start, end = OuterRef("decided_at"), OuterRef("decided_at") + REOPENED_WITHIN
     wrote = Message.objects.filter(
         inquiry=OuterRef("inquiry"),
@@ -60,10 +61,15 @@ def reopenings(rule: AutopilotRule) -> list[bool]:
         facts__status=Inquiry.Status.OPEN.value,
         at__range=(start, end),
     )
+    unhappy = Rating.objects.filter(
+        inquiry=OuterRef("inquiry"), score__lt=SATISFIED, rated_at__range=(start, end)
+    )
     latest = rule.approved.order_by("-decided_at")[: REOPENINGS.latest]
-    rows = latest.values_list(Exists(wrote), Exists(reopened), "run__progress__asking")
+    rows = latest.values_list(
+        Exists(wrote), "run__progress__asking", Exists(reopened), Exists(unhappy)
+    )
     # An answer to the reply's own question is no complaint.
-    return [by_staff or (by_them and not asking) for by_them, by_staff, asking in rows]
+    return [any(others) or (has_written and not asked) for has_written, asked, *others in rows]
 
 
 def review_all() -> None:

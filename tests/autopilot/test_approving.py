@@ -19,6 +19,7 @@ from agent.webhooks import payloads
 from tests.approvals.steps import unread
 from tests.autopilot.steps import proposed, refund, stances, status, turn_on
 from tickets.inquiries import conversation
+from tickets.models import Rating
 
 
 def test_a_rule_refunds_and_replies_and_is_named_in_place_of_its_admin(desk):
@@ -42,7 +43,8 @@ def test_a_rule_refunds_and_replies_and_is_named_in_place_of_its_admin(desk):
     assert Case.objects.get().outcome == "autopilot"
     register = admin.sees(reverse("refund_register"))
     assert f"<td>Autopilot (rule #{rule.pk})</td>" in register
-    assert ">Autopilot<" in register
+    sums = admin.browser.get(reverse("export_report", args=["refunded-by-approver"]))
+    assert b"Autopilot,USD,1,80.00" in sums.getvalue()
     assert "Approved by autopilot" in admin.sees("/reports/approvals/")
 
 
@@ -159,8 +161,8 @@ def test_reopenings_suspend_the_rule_and_thanks_do_not(desk):
     order = desk.order(status="shipped")
     chats = [status(desk, order) for _ in range(4)]
     chats[0].writes("Thanks!")
-    for chat in chats[1:3]:
-        chat.writes("That is wrong.", route="none")
+    chats[1].writes("That is wrong.", route="none")
+    Rating.objects.create(inquiry=chats[2].inquiry, score=3)
     health.review_all()
     assert desk.audited("autopilot.suspended") == []
 

@@ -108,10 +108,11 @@ def test_the_model_needs_a_rule_of_its_own_and_makes_no_exceptions(desk, model):
     turn_on(desk, Kind("agent", ("return_or_exchange",), ("return_items",)))
     long_ago = timezone.now() - timedelta(days=90)
     old = desk.order(placed_at=long_ago, delivered_at=long_ago)
-    model.will(call("return_items", order_number=old.number, items=[{"item": "KET"}], reason="Big"))
+    late = {"items": [{"item": "KET"}], "reason": "Big", "make_exception": True}
+    model.will(call("return_items", order_number=old.number, **late))
     model.will(say("Please send it back."))
     chat = desk.receive(f"I want to return order {old}", verified=True, route="agent")
-    assert stances(chat) == ["exception"], (chat.proposal.kind, chat.summaries, [s.answered for s in chat.run.steps.all()][-3:])
+    assert stances(chat) == ["exception"]
 
 
 def test_status_goes_from_the_first_day_to_the_orders_own_address_until_the_cap(desk):

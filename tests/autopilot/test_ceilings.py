@@ -3,6 +3,7 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from threading import Barrier, BrokenBarrierError
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -41,24 +42,13 @@ def test_a_new_rule_does_not_start_the_day_afresh_but_24_hours_do(desk):
     assert stances(first, second, refund(desk)) == ["approved", "per_day", "approved"]
 
 
-@pytest.mark.parametrize(
-    ("asked", "limits", "refunded", "held_by"),
-    [
-        ([(n, "40.00") for n in "abcd"], {"per_day": 100}, 80, ["per_day"] * 2),
-        ([("a", "40.00")] * 4, {"per_customer": 100}, 80, ["per_customer"] * 2),
-        ([("a", "60.00"), ("b", "60.01")], {"per_action": 60}, 60, ["per_action"]),
-    ],
-)
-def test_the_ceilings_hold_under_simultaneous_runs(
-    desk, monkeypatch, asked, limits, refunded, held_by
-):
-    """On PostgreSQL this fails without the lock in `hold_rules`. SQLite has one writer anyway."""
-    turn_on(desk, **limits)
-    start, counted = Barrier(len(asked)), Barrier(len(asked))
+def at_once(chats):
+    """Each has a thread for its run and for autopilot. If all can count before any approves, they
+    do, so on PostgreSQL this overspends without the lock in `hold_rules`."""
+    start, counted = Barrier(len(chats)), Barrier(len(chats))
     count = ceilings.exceeded_now
 
     def count_and_linger(*arguments):
-        """If they can all count before any approves, they do."""
         answer = count(*arguments)
         with suppress(BrokenBarrierError):
             counted.wait(timeout=1)
@@ -70,14 +60,34 @@ def test_the_ceilings_hold_under_simultaneous_runs(
             runner.work_on(chat.run.pk)
             deciding.consider(chat.proposal.pk)
 
-    monkeypatch.setattr(ceilings, "exceeded_now", count_and_linger)
-    with desk.paused():
-        chats = [refund(desk, total, f"{name}@example.org") for name, total in asked]
-        with ThreadPoolExecutor(len(chats)) as threads:
-            list(threads.map(worker, chats))
+    lingering = patch.object(ceilings, "exceeded_now", count_and_linger)
+    with lingering, ThreadPoolExecutor(len(chats)) as threads:
+        list(threads.map(worker, chats))
 
-    assert sum(order.refunded for order in Order.objects.all()) == refunded
-    assert [stance for stance in stances(*chats) if stance != "approved"] == held_by
+
+@pytest.mark.parametrize(("ceiling", "names"), [("per_day", "abcd"), ("per_customer", "aaaa")])
+def test_the_ceilings_hold_under_simultaneous_runs(desk, ceiling, names):
+    turn_on(desk, **{ceiling: 100})
+    with desk.paused():
+        chats = [refund(desk, "40.00", f"{name}@example.org") for name in names]
+        at_once(chats)
+
+    assert sum(order.refunded for order in Order.objects.all()) == 80
+    assert sorted(stances(*chats)) == ["approved", "approved", ceiling, ceiling]
+
+
+def test_simultaneous_parts_of_one_order_stay_within_the_ceiling_per_action(desk):
+    turn_on(desk, per_action=60)
+    names = ["kettle", "teapot"]
+    lines = [{"sku": name, "name": name, "quantity": 1, "unit_price": "40.00"} for name in names]
+    order = desk.order(lines=lines)
+    with desk.paused():
+        words = (f"The {name} in {order} arrived broken. Please refund it." for name in names)
+        chats = [desk.receive(text, verified=True) for text in words]
+        at_once(chats)
+
+    assert desk.refunded(order) == 40
+    assert sorted(stances(*chats)) == ["approved", "per_action"]
 
 
 MONEY = st.decimals("0.01", "100", places=2)
