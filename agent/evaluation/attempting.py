@@ -49,10 +49,8 @@ class Play:
 
     def _take(self, turn: Turn) -> Verdict:
         expect, is_alone = turn.expect, not client.has_model()
-        is_for_a_workflow = expect.path == Run.Path.WORKFLOW
         not_run: Verdict = Outcome.NOT_RUN, [_("It needs a model, and none is connected.")]
-        is_for_a_model = self.case.needs_model or Run.Path.AGENT in (expect.path, turn.route)
-        if is_alone and is_for_a_model and not is_for_a_workflow:
+        if is_alone and self.case.is_for_a_model(turn):
             return not_run
         seen = self._write(turn)
         astray = list(judging.of_the_route(expect, seen))

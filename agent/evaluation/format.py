@@ -179,3 +179,8 @@ class Case(Part):
             if order.number not in numbers:
                 raise ValueError(f"end.orders: the case has no order {order.number}")
         return self
+
+    def is_for_a_model(self, turn: Turn) -> bool:
+        """A turn that is meant for a workflow is always played, so that a broken rule shows."""
+        path = turn.expect.path
+        return path != "workflow" and (self.needs_model or "agent" in (path, turn.route))

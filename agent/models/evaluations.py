@@ -85,7 +85,7 @@ class Evaluation(Leased):
     def counts(self) -> dict[str, int]:
         """Of cases, by outcome."""
         outcomes = [result.outcome for result in self.results]
-        return {outcome: outcomes.count(outcome) for outcome in Attempt.Outcome.values}
+        return {outcome.value: outcomes.count(outcome) for outcome in Attempt.Outcome}
 
     def pass_rate(self, k: int = 0) -> float | None:
         """pass^k over the cases that were tried k times. By default, k is the number of repeats."""
@@ -174,6 +174,11 @@ class CaseResult:
         """That of its worst attempt, so it has passed only if every one did."""
         outcomes = {attempt.outcome for attempt in self.attempts}
         return next(outcome for outcome in Attempt.Outcome if outcome in outcomes)
+
+    @property
+    def worst(self) -> Attempt:
+        outcome = self.outcome
+        return next(attempt for attempt in self.attempts if attempt.outcome == outcome)
 
     @property
     def passes(self) -> int:

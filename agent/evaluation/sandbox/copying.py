@@ -58,7 +58,8 @@ def of_the_desk(overrides: Overrides) -> dict[str, Any]:
 @transaction.atomic
 def install(copy: dict[str, Any]) -> None:
     """Inside the sandbox, in place of a new desk's defaults."""
-    for model in (User, *reversed(WHOLE)):
+    User.objects.all().delete()
+    for model in reversed(WHOLE):
         model._base_manager.all().delete()
     for row in serializers.deserialize("json", copy["rows"]):
         row.object.save()
