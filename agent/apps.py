@@ -18,6 +18,7 @@ class AgentConfig(AppConfig):
         from agent.router import slots as router_slots  # noqa: F401
         from agent.webhooks import history as webhook_history  # noqa: F401
         from agent.webhooks import receivers as webhook_receivers  # noqa: F401
+        from agent.whatif import history as what_if_history  # noqa: F401
 
         post_migrate.connect(defaults.set_up, sender=self)
         post_migrate.connect(intents.set_up, sender=self)

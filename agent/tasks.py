@@ -10,6 +10,8 @@ from agent.router import learning
 from agent.runs import runner
 from agent.truth import rechecks
 from agent.webhooks import delivery, outbox
+from agent.whatif import control as what_ifs
+from agent.whatif import running as reruns
 from infrastructure.turns import taking_turns
 
 
@@ -105,5 +107,11 @@ def run_evaluation(evaluation_id: int) -> None:
 
 
 @shared_task
+def run_what_if(what_if_id: int) -> None:
+    reruns.work_on(what_if_id)
+
+
+@shared_task
 def sweep_evaluations() -> None:
     control.sweep()
+    what_ifs.sweep()

@@ -26,6 +26,7 @@ urlpatterns = [
     path("settings/mcp/", include("agent.mcp_client.urls")),
     path("quality/autopilot/", include("agent.autopilot.urls")),
     path("memory/", include("agent.memory.urls")),
+    path("quality/what-if/", include("agent.whatif.urls")),
     path("quality/", include("agent.evaluation.pages.urls")),
     path("", include("agent.evaluation.capture.urls")),
     path("inquiries/<int:pk>/ask/", runs.ask_assistant, name="ask_assistant"),

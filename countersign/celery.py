@@ -23,6 +23,7 @@ ROUTES = {
     "agent.tasks.call_outside": "outside",
     "agent.tasks.check_mcp_server": "outside",
     "agent.tasks.run_evaluation": "evaluations",
+    "agent.tasks.run_what_if": "evaluations",
     "agent.tasks.sweep": "executions",
     "agent.tasks.sweep_webhooks": "webhooks",
     "agent.tasks.deliver_webhooks": "webhooks",

@@ -18,6 +18,7 @@ from agent.models.settings import AssistantSettings
 from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
 from agent.models.webhooks import WebhookDelivery, WebhookEndpoint
+from agent.models.what_ifs import Rerun, WhatIf
 
 __all__ = [
     "Action",
@@ -41,6 +42,7 @@ __all__ = [
     "Provider",
     "ReplyCheck",
     "ReplyTemplate",
+    "Rerun",
     "Reservation",
     "RiskReview",
     "Routing",
@@ -54,4 +56,5 @@ __all__ = [
     "Step",
     "WebhookDelivery",
     "WebhookEndpoint",
+    "WhatIf",
 ]

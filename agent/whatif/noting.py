@@ -11,7 +11,7 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.db.models.functions import Cast, JSONObject
 from django.utils import timezone
 
-from agent.models import Action, Proposal, Reservation, RunRecord
+from agent.models import Action, Proposal, Reservation, Run, RunRecord
 from agent.runs.work import Work
 from infrastructure.prepared import Argument, prepared
 from tickets.models import (
@@ -34,7 +34,7 @@ MOST_ROWS = 500
 """Of any other kind. One more is read, to tell a full record from one that was cut short."""
 AS_TEXT = (models.DecimalField, models.JSONField)
 """SQLite would make the one a float and the other a string, where PostgreSQL does neither."""
-_OF_INQUIRY = ("subject", "address", "status", "priority", "intent", "language", "channel")
+_OF_INQUIRY = ("id", "subject", "address", "status", "priority", "intent", "language", "channel")
 _OF_CUSTOMER = ("id", "name", "account_status")
 _Linked, _Ticketed = Inquiry.linked_orders.through, Inquiry.tickets.through
 
@@ -88,6 +88,7 @@ def _as_it_stands(inquiry: Argument, customer: Argument, *numbers: Argument) -> 
             title=title,
         ),
         _rows("messages", Message.objects.filter(inquiry=inquiry), "id"),
+        _rows("runs", Run.objects.filter(inquiry=inquiry), "id"),
         _rows("cards", cards, "status", "run_id", "drafted_through", "is_edited"),
         _rows("waiting", cards.pending(), "reply", "reasoning"),
         _rows("shown", Proposal.messages.through.objects.filter(proposal__inquiry=inquiry)),
@@ -96,6 +97,8 @@ def _as_it_stands(inquiry: Argument, customer: Argument, *numbers: Argument) -> 
             "done", Action.objects.filter(order__in=orders, status=Action.Status.DONE), *progress
         ),
     )
+    if numbers:  # A workflow declines a number that is someone else's order.
+        rest.append(_rows("quoted", Order.objects.filter(key__in=numbers), "key"))
     return first.union(*rest, all=True)
 
 

@@ -17,6 +17,7 @@ from agent.models import (
     McpServer,
     Rule,
     Schedule,
+    WhatIf,
 )
 from agent.providers.exchanges import Exchange
 from agent.replay import recording
@@ -94,6 +95,7 @@ def _settings(desk):
     evaluation = finished({"refund": "passed"})
     return {
         "evaluation": evaluation,
+        "what_if": WhatIf.objects.create(started_by=admin, most_cost=1, most_tokens=1),
         "attempt": evaluation.attempts.get(),
         "person": desk.hire("agent", "newcomer"),
         "api_key": admin.api_keys.create(digest="0"),
