@@ -1,0 +1,65 @@
+"""Real evaluations, through a real worker and its sandbox."""
+
+from playwright.sync_api import expect
+
+from tests.evaluation_pages.finished import case_text
+
+
+def evaluate(admin, note):
+    admin.follow("Quality")
+    admin.finds_it_accessible()
+    admin.follow("New evaluation")
+    admin.page.get_by_label("What changed").fill(note)
+    admin.page.get_by_label("Only these cases").fill("ours-*")
+    admin.sees("2 cases are chosen. No model is connected, so at least 1 case")
+    admin.page.get_by_label("Repeats").fill("2")
+    admin.finds_it_accessible()
+    with admin.page.expect_navigation():
+        admin.press("Start")
+    admin.sees("pass^2")
+
+
+def keys(admin, *keys):
+    """The last one leads to another page."""
+    with admin.page.expect_navigation():
+        for key in keys:
+            admin.page.keyboard.press(key)
+
+
+def test_an_admin_finds_what_a_new_policy_broke_and_scores_it(demo, command):
+    admin, folder = demo("Admin"), command.folder / "data/demo/cases"
+    folder.mkdir(exist_ok=True)
+    (folder / "ours-kettle.toml").write_text(case_text("A broken kettle"))
+    (folder / "ours-hard.toml").write_text(case_text("A hard one", needs_model="true"))
+    evaluate(admin, "As it is")
+    admin.sees("1 passed")
+    admin.sees("1 not run")
+
+    admin.follow("Settings")
+    admin.follow("Order policy")
+    admin.page.get_by_label("Ask for a photo of damage").fill("50")
+    admin.press("Save")
+    admin.sees("Saved")
+    evaluate(admin, "Photos above 50")
+    admin.sees("1 regression since evaluation 1: ours-kettle")
+    admin.finds_it_accessible()
+    admin.follow("Compare")
+    expect(admin.page.get_by_role("insertion")).to_contain_text("photo_above: 50")
+    admin.finds_it_accessible()
+    admin.follow("Failed")
+    admin.sees("It proposed no action")
+    admin.finds_it_accessible()
+
+    admin.follow("Scoring")
+    admin.finds_it_accessible()
+    keys(admin, "3", "4", "Enter")
+    admin.sees("You marked “A broken kettle”: Wrong.")
+    keys(admin, "z")
+    keys(admin, "1", "c", *"Asks 1st", "Enter")
+    keys(admin, "s")
+    admin.sees("Go back to the 1 you skipped")
+    admin.finds_it_accessible()
+    admin.follow("See the scores")
+    admin.sees("1 score disagrees with the automatic verdict.")
+    expect(admin.page.get_by_role("row", name="Asks 1st")).to_contain_text("Right")
+    admin.finds_it_accessible()
