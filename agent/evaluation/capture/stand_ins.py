@@ -18,11 +18,13 @@ from infrastructure.text import HAN
 NAMES = ("Alex", "Sample", "Robin", "Jordan", "Casey", "Morgan", "Taylor", "Quinn")
 CHINESE_NAMES = ("张三", "李四", "王五", "赵六", "孙七", "周八")
 EVERYDAY = frozenset(
-    ["will", "may", "mark", "bill", "grant", "rose", "hope", "joy", "art", "pat", "sue", "rob", "chase", "max", "page", "case", "long", "young", "white", "black", "brown", "green", "gray", "grey", "day", "price", "love", "can", "do", "so", "he", "an", "my", "reading", "bath", "mobile", "nice"]
+    "will may mark bill grant rose hope joy art pat sue rob chase max page case long young white "
+    "black brown green gray grey day price love can do so he an my reading bath mobile nice".split()
 )
 """Names and towns that are also plain words, and so count only with a capital."""
 NOBODY = frozenset(
-    ["there", "team", "support", "all", "sir", "madam", "customer", "service", "info", "order", "orders", "shop", "store", "sales", "mail", "contact", "hello", "help", "admin", "office", "the", "and", "not", "very", "sorry", "still", "again", "buyer", "test"]
+    "there team support all sir madam customer service info order orders shop store sales mail "
+    "contact hello help admin office the and not very sorry still again buyer test".split()
 )
 PHONE_TAIL = 9
 
