@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from django import forms
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from pydantic_core import from_json
@@ -101,7 +102,12 @@ class HttpForm(OwnToolForm):
         help_text=_("One “Name: value” a line. A value may hold an {argument}."),
     )
     secrets = SecretHeadersField(
-        help_text=_("Such as “Authorization: Bearer …”. Stored encrypted, and never shown again.")
+        help_text=mark_safe(  # noqa: S308 - fixed text
+            _(
+                "Such as <code>Authorization: Bearer …</code>. "
+                "Stored encrypted, and never shown again."
+            )
+        )
     )
     forget_secrets = forms.BooleanField(label=_("Remove the saved secret headers"), required=False)
 

@@ -2,6 +2,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.utils.safestring import mark_safe
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
@@ -23,7 +24,9 @@ class ServerForm(forms.ModelForm[McpServer]):
         help_text=_("Its streamable HTTP endpoint. It is not shown again, as it may hold a key."),
     )
     secret_headers = SecretHeadersField(
-        help_text=_("One on each line, such as “Authorization: Bearer …”.")
+        help_text=mark_safe(  # noqa: S308 - fixed text
+            _("One on each line, such as <code>Authorization: Bearer …</code>.")
+        )
     )
 
     class Meta:

@@ -18,7 +18,7 @@ class EndpointForm(forms.Form):
         label=_("URL"),
         max_length=2000,
         validators=[outbound.validate_url],
-        widget=forms.URLInput({"autocomplete": "off", "placeholder": "https://"}),
+        widget=forms.URLInput({"autocomplete": "off", "placeholder": "https://example.com/events"}),
         help_text=_("It may hold a token, so only its host is shown after saving."),
     )
     events = forms.MultipleChoiceField(

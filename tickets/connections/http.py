@@ -7,6 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -30,7 +31,12 @@ Body = dict[str, Any]
 class HttpForm(ConnectionForm):
     url = forms.URLField(
         label=gettext_lazy("Address"),
-        help_text=gettext_lazy("The desk adds /capabilities, /orders and /actions to it."),
+        help_text=mark_safe(  # noqa: S308 - fixed text
+            gettext_lazy(
+                "The desk adds <code>/capabilities</code>, "
+                "<code>/orders</code> and <code>/actions</code> to it."
+            )
+        ),
         max_length=500,
         assume_scheme="https",
         validators=[outbound.validate_url],

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from agent.evaluation import control, library
@@ -17,7 +18,12 @@ class CasesForm(forms.Form):
     )
     names = forms.CharField(
         label=_("Only these cases"),
-        help_text=_("Their names, with commas between. * stands for any letters, as in *refund*."),
+        help_text=mark_safe(  # noqa: S308 - fixed text
+            _(
+                "Their names, with commas between. * stands for any "
+                "letters, as in <code>*refund*</code>."
+            )
+        ),
         max_length=200_000,
         required=False,
     )
