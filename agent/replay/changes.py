@@ -62,7 +62,7 @@ class Today:
                 prompt if part == "prompt" else "",
                 recorded[part],
                 call.known.get(recorded[part], ""),
-                now.get(part, ""),
+                now[part],
             )
             for part in LABELS
             if part in recorded

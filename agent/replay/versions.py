@@ -20,7 +20,8 @@ SIGNS = {"policy": "prompts/_policy.txt", "tone": "settings.tone"}
 def note(step: Step, settings: AssistantSettings | None) -> None:
     """The loop's own calls have those of their context, which is written once."""
     if name := prompt_of(step):
-        parts = in_force(name, settings)
+        every = in_force(name, settings)
+        parts = {k: text for k, text in every.items() if SIGNS.get(k, "") in every["prompt"]}
         step.sent["versions"] = dict(zip(parts, texts.share(parts.values()), strict=True))
 
 
@@ -37,5 +38,4 @@ def prompt_of(step: Step) -> str:
 def in_force(prompt: str, settings: AssistantSettings | None) -> dict[str, str]:
     template: Any = get_template(f"prompts/{prompt}.txt")
     source = template.template.source
-    used = [part for part, sign in SIGNS.items() if settings and sign in source]
-    return {"prompt": source, **{part: getattr(settings, part) for part in used}}
+    return {"prompt": source, **{part: getattr(settings, part) for part in SIGNS if settings}}

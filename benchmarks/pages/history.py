@@ -173,7 +173,7 @@ class History:
             is_edited=luck > 0.85,
             created_at=times[0],
             decided_by_id=decider,
-            decided_at=decider and times[1],
+            decided_at=decider and times[3 if luck < 0.6 else 1],  # So that most are not reopened.
         )
         asked = self.tables[models.Message].last_id - 3
         self.tables[Proposal.messages.through].add(proposal_id=card, message_id=asked)
