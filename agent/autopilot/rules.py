@@ -48,8 +48,8 @@ def turn_on(actor: User, rule: AutopilotRule, proof: str) -> None:
             raise Conflict("changed", _("Someone else has just changed this.")) from None
         kind = Kind.read(rule.kind)
         terms = {name: getattr(rule, name) for name in TERMS}
-        covers = {"intents": kind.intents, "tools": kind.tools, "currency": kind.currency}
-        audit.record(actor, "autopilot.turned_on", rule, **covers, **terms)
+        terms |= {"intents": kind.intents, "tools": kind.tools, "currency": kind.currency}
+        audit.record(actor, "autopilot.turned_on", rule, **terms)
 
 
 def turn_off(actor: User, rule: AutopilotRule) -> None:

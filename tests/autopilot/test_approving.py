@@ -12,7 +12,7 @@ from accounts import people
 from accounts.models import AuditEntry, Role
 from agent.approvals import reminders
 from agent.autopilot import deciding, health, rules
-from agent.autopilot.kinds import STATUS_REPLY
+from agent.autopilot.kinds import STATUS_REPLY, Kind
 from agent.models import Case, Proposal
 from agent.proposals import execution
 from agent.webhooks import payloads
@@ -171,3 +171,13 @@ def test_reopenings_suspend_the_rule_and_thanks_do_not(desk):
     health.review_all()
 
     assert desk.audited("autopilot.suspended") == [{"ending": "reopenings"}]
+
+
+def test_a_ticket_that_autopilot_opens_has_an_owner_who_is_told(desk):
+    turn_on(desk, Kind("workflow", ("technical_fault",), ("create_ticket",)))
+
+    chat = desk.receive("Your app crashes whenever I open my recipes.", verified=True)
+
+    ticket = chat.inquiry.tickets.get()
+    assert ticket.owner == desk.admin.user
+    assert unread(desk.admin) == [f"Assistant gave you ticket #{ticket.pk}"]
