@@ -118,6 +118,20 @@ def test_an_attempt_shows_what_was_expected_beside_what_happened(desk):
     assert "&lt;b&gt;Kettle" in html
 
 
+def test_the_end_that_is_expected_is_that_of_the_alternative_which_happened(desk):
+    other = """
+[[turns.expect.alternatives]]
+actions = [{ tool = "refund_order", arguments = { order_number = "1002" } }]
+end.tickets = 0
+"""
+    lenient = library.parse(case_text("Lenient") + other, "a")
+    attempt = finished({"a": "failed"}, {"a": lenient}).attempts.get()
+
+    page = words(desk.supervisor.sees(url("attempt", attempt)))
+
+    assert "At the end Expected Actual Tickets 0 0" in page
+
+
 def test_no_page_asks_more_of_the_database_for_more_rows(desk):
     def queries(names):
         finished(dict.fromkeys(names, "passed passed"))

@@ -64,7 +64,7 @@ MEASURES = (
     Measure("duration_ms", gettext_lazy("Time"), duration),
     Measure("steps", gettext_lazy("Steps"), _whole),
     Measure("tokens", gettext_lazy("Tokens"), _whole),
-    Measure("cost", gettext_lazy("Cost"), units.DOLLARS),
+    Measure("cost", gettext_lazy("Cost"), units.DOLLARS.write),
 )
 
 

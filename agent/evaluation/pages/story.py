@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from agent.evaluation import judging
 from agent.evaluation.comparison.measures import duration
+from agent.evaluation.format import Alternative, Expectation
+from agent.evaluation.observing import Seen
 from agent.models import Attempt, Run, Step
 from agent.router.intents import NAMES
 from infrastructure.languages import retold
@@ -74,19 +77,17 @@ class Story:
 
     @property
     def turns(self) -> list[Turn]:
-        return [
-            Turn(*pair)
-            for pair in zip_longest(self.case["turns"], self.attempt.turns, fillvalue={})
-        ]
+        played = zip_longest(self.case["turns"], self.attempt.turns)
+        return [Turn(planned, seen or {}) for planned, seen in played]
 
     @property
     def end(self) -> list[Row]:
         """Nothing if it was cut short, since it then had no chance to get there."""
-        wanted, found = self.case["end"], self.attempt.end
+        found = self.attempt.end
         if not found or len(self.attempt.turns) < len(self.case["turns"]):
             return []
         orders = {order["number"]: order for order in found["orders"]}
-        rows = []
+        wanted, rows = self._expected_end(), []
         for order in wanted["orders"]:
             names = [
                 name for name, value in order.items() if value is not None and name != "number"
@@ -98,6 +99,17 @@ class Story:
         if wanted["tickets"] is not None:
             rows.append(Row(_("Tickets"), [str(wanted["tickets"])], [str(found["tickets"])]))
         return rows
+
+    def _expected_end(self) -> Any:
+        """An alternative that happened brings its own."""
+        end = self.case["end"]
+        for turn in self.turns:
+            if turn.planned["expect"]["alternatives"]:
+                expect = Expectation.model_validate(turn.planned["expect"])
+                result, _faults = judging.of_the_result(expect, Seen(**turn.seen))
+                if isinstance(result, Alternative):
+                    end = result.end.model_dump(mode="json")
+        return end
 
 
 def _wanted(expect: Fields) -> Iterator[str]:
