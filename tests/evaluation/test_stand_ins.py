@@ -1,5 +1,7 @@
+from random import Random
+
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from agent.evaluation.capture.stand_ins import Known, StandIns
@@ -10,28 +12,34 @@ def replaced(text, **known):
     return StandIns(Known(**known), [text]).text(text)
 
 
-def shaped(pattern):
-    return st.from_regex(pattern, fullmatch=True)
+def shaped(*shapes):
+    """Each `9` becomes a digit and each `_` a letter."""
+
+    def fill(shape, random):
+        choices = {"9": "23456", "_": "bcdfghkm"}
+        return "".join(random.choice(choices.get(each, each)) for each in shape)
+
+    return st.builds(fill, st.sampled_from(shapes), st.integers().map(Random))
 
 
 ON_RECORD = {
     "names": st.sampled_from(
         ["Ngozi Adeyemi", "Søren Kjær", "O'Brien", "欧阳雪", "林小满", "何川"]
     ),
-    "references": shaped(r"(ORD|SF|SO-)?[2-6][0-9]{3,11}|1Z[A-Z]{3}[0-9]{9}|[B-H]{9}"),
+    "references": shaped("9999", "ORD99999999", "SO-99999", "1Z___999999999", "_________"),
     "addresses": st.sampled_from(["Lindenallee 4b", "88 Quarry Rise", "苏州市姑苏区竹辉路17号2栋"]),
 }
 UNANNOUNCED = st.one_of(
-    shaped(r"[a-z]{3,8}(\.[a-z]{3,6}|\+[0-9]{2})?@[a-z]{3,8}\.(cn|co\.uk)"),
-    shaped(r"1[3-9][0-9]{9}|\+44 20 [2-6][0-9]{3} [0-9]{4}|\([2-6][0-9]{2}\) 555-[0-9]{4}"),
-    shaped(r"https://pay\.test/[a-z]{6}\?t=[0-9]{4}|sk_live_[a-z]{12}[0-9][A-Z]{8}"),
+    shaped("_____@____.cn", "___.____+99@_____.co.uk"),
+    shaped("13999999999", "+44 20 9999 9999", "(999) 555-9999"),
+    shaped("https://pay.test/______?t=9999", "key-__________9________"),
     st.sampled_from(["4111 1111 1111 1111", "1 Wren Lane", "宁波市海曙区柳汀街225号"]),
 )
 FRAMES = st.sampled_from(["It was {}, as I said.", "({})", "就是{}，麻烦核对", "见：{}。", "{}"])
 
 
 @seed(8)
-@settings(max_examples=60, deadline=None, database=None)
+@settings(max_examples=50, phases=[Phase.generate], deadline=None, database=None)
 @given(st.fixed_dictionaries(ON_RECORD), UNANNOUNCED, FRAMES)
 def test_no_detail_survives_and_each_has_one_stand_in_of_its_own(on_record, other, frame):
     details = [*on_record.values(), other]

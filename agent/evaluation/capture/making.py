@@ -20,7 +20,7 @@ MOST_TURNS, MOST_CHARACTERS = 20, 50_000
 
 
 def from_run(actor: User, run: Run) -> str:
-    """The case's name. If it was made before, it is left as it is, since it may have been edited."""
+    """The case's name. One that was made before is left alone, since it may have been edited."""
     audit.require(actor, Ability.OVERSEE)
     inquiry, past = _source(run)
     verdict = Verdict.on(run, past.record)

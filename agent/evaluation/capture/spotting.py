@@ -31,18 +31,21 @@ _NAMES = [
     )
 ]
 _STREETS = re.compile(
-    r"\b\d{1,5}[a-z]? (?:(?!(?:the|an?|on|in|to|of|for|my|is|and|days?|weeks?) )[^\W\d]{2,20} ){1,3}"
+    r"\b\d{1,5}[a-z]? (?:(?!(?:the|an?|on|in|to|of|for|my|is|and|days?|weeks?) )"
+    r"[^\W\d]{2,20} ){1,3}"
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|boulevard|blvd|way|close|court|place|terrace"
     r"|crescent|square|gardens|row|walk|hill)\b"
     r"|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|\b[a-z]\d[a-z] \d[a-z]\d\b"
-    rf"|(?:(?![到在是至往成为址住寄送我的])[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)\d{{1,5}}[号栋幢]"
+    rf"|(?:(?![到在是至往为址住寄送我的]|成(?!都))[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)\d{{1,5}}[号栋幢]"
     r"(?:[\da-z]{1,5}(?:号楼|单元|[号栋幢座楼层室])){0,4}",
     re.IGNORECASE,
 )
 _ABOUT_AN_ADDRESS = re.compile(
-    r"address|\b(?:send|ship|deliver|post)\b[^.]{0,40} to\b|\b(?:live at|moved to)|地址|寄[到往]|住在",
+    r"address|\b(?:send|ship|deliver|post)\b[^.]{0,40} to\b|\b(?:live at|moved to)"
+    r"|地址|寄[到往]|住在",
     re.IGNORECASE,
 )
+_AROUND_AN_ADDRESS = re.compile(rf"^[^{HAN}]*(?=[{HAN}])(?:[{HAN}]{{0,4}}[是在到：])?|\W+$")
 
 
 def names_in(text: str) -> Iterator[str]:
@@ -55,5 +58,5 @@ def addresses_in(text: str) -> Iterator[str]:
     streets = _STREETS.findall(text)
     if streets or _ABOUT_AN_ADDRESS.search(text):
         # The workflow knows that an address is meant, so it takes much else for one.
-        yield re.sub(rf"^[^{HAN}]*(?=[{HAN}])", "", addresses.find(text))
+        yield _AROUND_AN_ADDRESS.sub("", addresses.find(text))
     yield from streets

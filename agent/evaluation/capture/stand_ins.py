@@ -17,20 +17,21 @@ from infrastructure.text import HAN
 
 NAMES = ("Alex", "Sample", "Robin", "Jordan", "Casey", "Morgan", "Taylor", "Quinn")
 CHINESE_NAMES = ("张三", "李四", "王五", "赵六", "孙七", "周八")
-EVERYDAY = frozenset(
-    "will may mark bill grant rose hope joy art pat sue rob chase max page case long young white "
-    "black brown green gray grey day price love can do so he an my reading bath mobile nice".split()
+EVERYDAY = re.compile(
+    "will|may|mark|bill|grant|rose|hope|joy|art|pat|sue|rob|chase|max|page|case|long|young|white"
+    "|black|brown|green|gray|grey|day|price|love|can|do|so|he|an|my|reading|bath|mobile|nice"
 )
 """Names and towns that are also plain words, and so count only with a capital."""
-NOBODY = frozenset(
-    "there team support all sir madam customer service info order orders shop store sales mail "
-    "contact hello help admin office the and not very sorry still again buyer test".split()
+NOBODY = re.compile(
+    "there|team|support|all|sir|madam|customer|service|info|orders?|shop|store|sales|mail"
+    "|contact|hello|help|admin|office|the|and|not|very|sorry|still|again|buyer|test"
 )
 PHONE_TAIL = 9
 
 _ASCII = string.ascii_letters + string.digits + "@#+-._"
 _NARROW = {ord(each) + 0xFEE0: each for each in _ASCII} | {ord("￥"): "¥"}
-_LETTER = rf"[^\W_{HAN}]"
+_LETTER = r"[a-z\dÀ-ɏΑ-ӿ]"
+"""Of the scripts that put spaces between words."""
 _ALONE = rf"(?<!{_LETTER})(?:{{}})(?!{_LETTER})"
 _IS_CHINESE = re.compile(f"[{HAN}]").search
 _LINK = r"(?:https?://|www\.)[!-~]*[a-z\d/=_-]"
@@ -38,7 +39,8 @@ _EMAIL = rf"(?:{_LETTER}|[._+'-]){{1,64}}@(?:{_LETTER}|[.-]){{1,255}}{_LETTER}"
 _SUM = r"(?:[$€£¥]|\b(?:usd|eur|gbp|cny|rmb|jpy) )\d{1,7}(?:[.,]\d{1,3}){0,3}(?!\d)"
 _MEASURE = (
     r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d{1,4}(?:ml|k?g|[cm]m|w|v|mah|gb)"
-    r"|\d{1,7}(?:,\d{3})*[.,]\d\d(?![.-]\d)|\d{1,7}(?= ?(?:[元块円年]|[美欧日]元|dollars|euros|yen))"
+    r"|\d{1,7}(?:,\d{3})*[.,]\d\d(?![.-]\d)"
+    r"|\d{1,7}(?= ?(?:[元块円年]|[美欧日]元|dollars|euros|yen))"
 )
 _PHONE = r"\+?\(?\d(?:[ .()-]{0,2}\d){6,20}"
 _CODE = r"(?=[a-z_-]{0,80}\d)[a-z\d][a-z\d_-]{3,200}"
@@ -143,6 +145,9 @@ class StandIns:
         if re.fullmatch(_PHONE, part):
             return self._number(part)
         if _IS_CHINESE(part):
+            # With or without its province, it is the same place.
+            street = re.search(r"..[路街道巷]\d+.*", part)
+            part = street[0] if street else part
             return self._give("chinese street", part, "示例省示例市样本区样本路{}号".format)
         if not _digits(part):
             return self._give("town", part, lambda at: f"Exampleton {'I' * (at - 1)}".strip())
@@ -169,7 +174,7 @@ def _name_parts(names: list[str], emails: list[str]) -> Iterator[str]:
     mailboxes = (re.split(r"[\W\d_]+", each.partition("@")[0]) for each in emails)
     words = [word.title() for mailbox in mailboxes for word in mailbox if len(word) > 2]
     for word in [*words, *(word for name in names for word in re.split(r"[\s,，]+", name))]:
-        if len(word) > 1 and word.casefold() not in NOBODY:
+        if len(word) > 1 and not NOBODY.fullmatch(word.casefold()):
             yield word
             if _IS_CHINESE(word) and len(word) == 3:
                 yield word[1:]  # The given name, by which people sign.
@@ -186,9 +191,11 @@ def _places(addresses: list[str]) -> Iterator[str]:
 def _any_of(phrases: Iterable[str]) -> str:
     def one(phrase: str) -> str:
         pattern = r"\s+".join(map(re.escape, phrase.split()))
-        if phrase.casefold() in EVERYDAY:
+        if EVERYDAY.fullmatch(phrase.casefold()):
             pattern = f"(?-i:{phrase.title()}|{phrase.upper()})"
-        return pattern if _IS_CHINESE(phrase) else _ALONE.format(pattern)
+        return pattern
 
     longest_first = sorted(filter(str.strip, phrases), key=lambda each: (-len(each), each))
-    return f"(?:{'|'.join(map(one, longest_first)) or '(?!)'})"
+    chinese = "|".join(one(each) for each in longest_first if _IS_CHINESE(each))
+    others = "|".join(one(each) for each in longest_first if not _IS_CHINESE(each))
+    return f"(?:{chinese or '(?!)'}|{_ALONE.format(others or '(?!)')})"

@@ -80,9 +80,9 @@ def _action(action: Action, hide: StandIns) -> dict[str, Any]:
     if not isinstance(change, OrderChange):
         return {"tool": action.tool}
     arguments: dict[str, Any] = {"order_number": hide.reference(change.before.number)}
-    if "amount" in tool.schema["properties"] and change.money:
+    if "amount" in tool.arguments.model_fields and change.money:
         arguments["amount"] = str(change.money.amount)
-    elif "items" in tool.schema["properties"]:
+    elif "items" in tool.arguments.model_fields:
         arguments["items"] = [
             {"item": each.sku or hide.text(each.name), "quantity": each.quantity}
             | ({"new_item": each.new_sku} if each.new_sku else {})

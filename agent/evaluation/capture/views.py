@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,7 +16,6 @@ from accounts.models import Ability
 from agent.evaluation.capture import keeping, making
 from agent.evaluation.capture.keeping import CaseFile
 from agent.models import Run
-from infrastructure import pages
 from infrastructure.forms import refusals_on
 
 
@@ -28,7 +28,7 @@ class CaseForm(forms.Form):
 
 @require_safe
 def case_list(request: StaffRequest) -> HttpResponse:
-    page = pages.page_of(request, CaseFile.visible_to(request.user), 100)
+    page = Paginator(CaseFile.visible_to(request.user), 100).get_page(request.GET.get("page"))
     return render(request, "cases/list.html", {"page": page})
 
 
