@@ -193,6 +193,9 @@ def _asks_what_if(words: str) -> bool:
 def _best(part: _Part, whole: dict[str, float], ruled_out: set[str]) -> Finding | None:
     """What the part says alone. A message that as a whole is about something else weakens it."""
     shares = {key: share for key, share in part.shares.items() if key not in ruled_out}
+    if REFUND in shares and part.asks_for(REFUND) and cues.speaks_of(part.words, "not_here"):
+        # That the parcel is missing is their reason, and no rival to what they ask for.
+        shares[REFUND] += shares.pop(ORDER_STATUS, 0)
     intent = max(shares, key=shares.__getitem__)
     confidence = shares[intent]
     if intent in ORDER_CHANGES and part.asks_for(intent):

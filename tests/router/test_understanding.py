@@ -101,6 +101,7 @@ def test_two_requests_give_both_intents_in_order(text, both):
         ("The lamp is dead. Please refund or replace it.", {"refund", "return_or_exchange"}),
         ("Cancel order 1001. I also want my money back.", {"cancel_order"}),
         ("My parcel never came. This is a disgrace. I want a refund.", {"refund"}),
+        ("The app says delivered but it has not come, refund me", {"refund"}),
     ],
 )
 def test_a_request_with_its_reason_is_one_request(text, one_of):
