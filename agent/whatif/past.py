@@ -1,6 +1,7 @@
 """Reads a run's record: the conversation and the orders as they stood when it began."""
 
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self, TypeVar
@@ -14,6 +15,7 @@ from agent.whatif import noting
 from tickets.models import Message, Order, OrderLine, Shipment
 
 Row = TypeVar("Row", bound=models.Model)
+Table = tuple[type[models.Model], Iterable[Mapping[str, Any]]]
 
 
 class PastOrder(NamedTuple):

@@ -8,9 +8,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from agent.models import Action, CustomTool, Proposal, Provider, Reservation, Run, Step
-from agent.whatif import answers, noting
-from agent.whatif.past import Past
+from agent.models import Action, CustomTool, Proposal, Provider, Reservation
+from agent.whatif import answers, earlier, noting
+from agent.whatif.past import Past, Table
 from tickets.models import (
     Attachment,
     Connection,
@@ -30,7 +30,6 @@ from tickets.models import (
 from tickets.orders import references
 
 Values = dict[str, Any]
-Table = tuple[type[models.Model], Iterable[Values]]
 
 AS_RECORDED: dict[str, type[models.Model]] = {
     "customer": Customer,
@@ -46,7 +45,6 @@ AS_RECORDED: dict[str, type[models.Model]] = {
     "ticket_links": Inquiry.tickets.through,
     "shown": Proposal.messages.through,
 }
-READ_BY_LATER_RUNS = (Step.Kind.ROUTE, Step.Kind.TOOL, Step.Kind.SUMMARY)
 MOST_FILE_BYTES = 50 * 2**20
 
 
@@ -62,7 +60,7 @@ def of(past: Past) -> dict[str, Any]:
         *((model, past.values(kind, model)) for kind, model in AS_RECORDED.items()),
         *_conversation(past, inquiry),
         *_around_orders(past, inquiry),
-        *_earlier_work(past, inquiry),
+        *earlier.work(past, inquiry),
         (Ticket, _tickets(past)),
         (CustomTool, _tools()),
     ]
@@ -118,38 +116,6 @@ def _around_orders(past: Past, inquiry: int) -> Iterator[Table]:
     yield Inquiry.linked_orders.through, links
     owners = {order.customer_id for order in past.rows("orders", Order)}
     yield Customer, ({"id": pk} for pk in owners - {None, *past.ids("customer")})
-
-
-def _earlier_work(past: Past, inquiry: int) -> Iterator[Table]:
-    earlier = Run.objects.filter(pk__in=past.ids("runs"), pk__lt=past.record.run_id)
-    ended = {"inquiry_id": inquiry, "status": Run.Status.DONE}
-    runs = list(earlier.values("id", "trigger", "instruction", "path", "intent", "progress"))
-    yield Run, (row | ended for row in runs)
-    steps = Step.objects.filter(run__in=earlier, kind__in=READ_BY_LATER_RUNS).order_by("-pk")
-    kept = ("id", "run_id", "number", "kind", "name", "sent", "answered", "failed")
-    yield Step, steps.values(*kept, "started_at", "duration_ms")[: noting.MOST_ROWS]
-
-    waiting = {row["id"]: row for row in past.values("waiting", Proposal)}
-    cards, run_ids = past.values("cards", Proposal), {row["id"] for row in runs}
-    for card in cards:
-        card |= waiting.get(card["id"], {}) | {"inquiry_id": inquiry}
-        card["run_id"] = card["run_id"] if card["run_id"] in run_ids else None
-        if card["status"] == Proposal.Status.REJECTED:  # The next try is shown it.
-            card |= Proposal.objects.filter(pk=card["id"]).values("reply").first() or {}
-    then = {row["id"]: row for kind in ("done", "actions") for row in past.values(kind, Action)}
-    held = [*then.values(), *past.values("reservations", Reservation)]
-    elsewhere = {row["proposal_id"] for row in held} - {None, *past.ids("cards")}
-    yield Proposal, [*cards, *({"id": pk, "status": Proposal.Status.EXECUTED} for pk in elsewhere)]
-
-    actions = Action.objects.filter(pk__in=then)
-    orders = past.ids("orders")
-    yield (
-        Action,
-        (
-            row | then[row["id"]] | ({} if row["order_id"] in orders else {"order_id": None})
-            for row in actions.values("id", "tool", "arguments", "preview", "order_id")
-        ),
-    )
 
 
 def _tickets(past: Past) -> Iterable[Values]:

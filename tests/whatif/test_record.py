@@ -1,6 +1,8 @@
 from datetime import timedelta
 from decimal import Decimal
 
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agent.models import RunRecord
@@ -44,3 +46,16 @@ def test_a_record_goes_with_its_run(desk):
     assert RunRecord.objects.get().run == run
     run.delete()
     assert not RunRecord.objects.exists()
+
+
+def test_recording_costs_one_read_and_one_write(desk, monkeypatch):
+    def queries():
+        order = desk.order()
+        with CaptureQueriesContext(connection) as made:
+            desk.asks_for_refund(order)
+        return len([each for each in made if each["sql"] not in ("BEGIN", "COMMIT")])
+
+    queries()  # Caches fill.
+    recorded = queries()
+    monkeypatch.setattr(noting, "begin", lambda work: None)
+    assert recorded - queries() == 2
