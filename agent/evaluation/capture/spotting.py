@@ -7,13 +7,13 @@ from agent.workflows import addresses
 from infrastructure.text import HAN
 
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:[-'’]?[A-Z][a-z]{1,20})?"
-_FULL_NAME = rf"({_WORD}(?: {_WORD}){{0,2}})\b"
+_FULL_NAME = rf"({_WORD}(?: {_WORD}){{0,2}})(?![a-z])"
 _SURNAME = "(?:欧阳|司马|诸葛|上官|[{}])".format(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈"
     "钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔"
 )
 _NAMES = [
-    re.compile(pattern, re.MULTILINE)
+    re.compile(pattern, re.MULTILINE | re.ASCII)
     for pattern in (
         r"(?i:\b(?:name is|name's|name:|i am|i'm|i’m|this is|attn:?|c/o|care of|ask for|spoke to"
         r"|spoke with|signed by|addressed to|recipient:|recipient is|hello|hi|dear|mrs?\.?|ms\.?"
@@ -32,13 +32,13 @@ _NAMES = [
 ]
 _STREETS = re.compile(
     r"\b\d{1,5}[a-z]? (?:(?!(?:the|an?|on|in|to|of|for|my|is|and|days?|weeks?) )"
-    r"[^\W\d]{2,20} ){1,3}"
+    r"[a-zß-ÿ]{2,20} ){1,3}"
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|boulevard|blvd|way|close|court|place|terrace"
     r"|crescent|square|gardens|row|walk|hill)\b"
     r"|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|\b[a-z]\d[a-z] \d[a-z]\d\b"
     rf"|(?:(?![到在是至往为址住寄送我的]|成(?!都))[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)\d{{1,5}}[号栋幢]"
     r"(?:[\da-z]{1,5}(?:号楼|单元|[号栋幢座楼层室])){0,4}",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,  # So that a word also ends where Chinese begins.
 )
 _ABOUT_AN_ADDRESS = re.compile(
     r"address|\b(?:send|ship|deliver|post)\b[^.]{0,40} to\b|\b(?:live at|moved to)"
