@@ -61,7 +61,7 @@ def turn_off(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 def _standing(request: StaffRequest) -> overview.Standing:
-    key = request.GET.get("kind", STATUS_REPLY.key)
+    key = request.GET.get("of", STATUS_REPLY.key)
     for standing in overview.standings(request.user):
         if standing.kind.key == key:
             return standing

@@ -11,7 +11,7 @@ from tests.autopilot.steps import REFUNDS, earn, refund, terms, turn_on
 from tests.support.desk import refused
 from tests.support.queries import queries_of
 
-PAGE = f"{reverse('autopilot_rule')}?{urlencode({'kind': REFUNDS.key})}"
+PAGE = f"{reverse('autopilot_rule')}?{urlencode({'of': REFUNDS.key})}"
 CEILINGS = {"per_action": "90", "per_customer": "100", "per_day": "200", "sample_percent": "10"}
 
 
