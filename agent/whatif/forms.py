@@ -11,6 +11,7 @@ from agent.providers import service
 from agent.router.forms import RuleForm
 from agent.whatif import control
 from agent.whatif.changes import Changes, NewRule
+from infrastructure.forms import RowsField
 from tickets.models import Policy
 from tickets.orders.policy import STATUS_FIELDS, PolicyForm
 
@@ -46,12 +47,7 @@ class WhatIfForm(forms.Form):
     policy = forms.CharField(
         label=_("Policy"), max_length=20_000, required=False, widget=forms.Textarea({"rows": 10})
     )
-    rules_off = forms.ModelMultipleChoiceField(
-        Rule.objects.all(),
-        label=_("Rules to leave out"),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    rules_off = RowsField(Rule.objects.all(), label=_("Rules to leave out"), required=False)
 
     def __init__(self, data: Any, *, is_for_one_run: bool) -> None:
         today = service.current()
