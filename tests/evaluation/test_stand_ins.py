@@ -62,6 +62,7 @@ def test_no_detail_survives_and_each_has_one_stand_in_of_its_own(on_record, othe
         ("Where is it?\n\nKind regards,\nTobias Wendt", "Wendt"),
         ("我叫周雨桐，雨桐是我的名字", "雨桐"),
         ("收件人：马文博 13912345678", "文博"),
+        ("放在梧桐路 88 号 502 室门口", "502"),
         ("请联系赵女士", "赵女士"),
         ("电话１３９１２３４５６７８", "12345678"),
         ("my password is Hunter2!x", "Hunter2"),

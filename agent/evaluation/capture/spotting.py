@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from agent.workflows import addresses
 from infrastructure.text import HAN
 
+NOBODY = re.compile(
+    "there|team|support|all|sir|madam|customer|service|info|orders?|shop|store|sales|mail"
+    "|contact|hello|help|admin|office|the|and|not|very|sorry|still|again|buyer|test"
+)
+
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:[-'’]?[A-Z][a-z]{1,20})?"
 _FULL_NAME = rf"({_WORD}(?: {_WORD}){{0,2}})(?![a-z])"
 _SURNAME = "(?:欧阳|司马|诸葛|上官|[{}])".format(
@@ -36,8 +41,9 @@ _STREETS = re.compile(
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|boulevard|blvd|way|close|court|place|terrace"
     r"|crescent|square|gardens|row|walk|hill)\b"
     r"|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|\b[a-z]\d[a-z] \d[a-z]\d\b"
-    rf"|(?:(?![到在是至往为址住寄送我的]|成(?!都))[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)\d{{1,5}}[号栋幢]"
-    r"(?:[\da-z]{1,5}(?:号楼|单元|[号栋幢座楼层室])){0,4}",
+    rf"|(?:(?![到在是至往为址住寄送我的]|成(?!都))[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)"
+    r" ?\d{1,5} ?[号栋幢]"
+    r"(?: ?[\da-z]{1,5} ?(?:号楼|单元|[号栋幢座楼层室])){0,4}",
     re.IGNORECASE | re.ASCII,  # So that a word also ends where Chinese begins.
 )
 _ABOUT_AN_ADDRESS = re.compile(
@@ -60,3 +66,21 @@ def addresses_in(text: str) -> Iterator[str]:
         # The workflow knows that an address is meant, so it takes much else for one.
         yield _AROUND_AN_ADDRESS.sub("", addresses.find(text))
     yield from streets
+
+
+def parts_of_names(names: list[str], emails: list[str]) -> Iterator[str]:
+    mailboxes = (re.split(r"[\W\d_]+", each.partition("@")[0]) for each in emails)
+    words = [word.title() for mailbox in mailboxes for word in mailbox if len(word) > 2]
+    for word in [*words, *(word for name in names for word in re.split(r"[\s,，]+", name))]:
+        if len(word) > 1 and not NOBODY.fullmatch(word.casefold()):
+            yield word
+            if re.fullmatch(f"[{HAN}]{{3}}", word):
+                yield word[1:]  # The given name, by which people sign.
+
+
+def parts_of_addresses(written: list[str]) -> Iterator[str]:
+    """The lines of each. A recipient's name and phone are left to their own rules."""
+    for address in written:
+        for part in map(str.strip, re.split("[,，\n]", address)):
+            if len(part) > 2 and not re.match("收[件货]人|电话", part):
+                yield part

@@ -7,7 +7,7 @@ conversation did.
 import re
 import string
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -22,10 +22,6 @@ EVERYDAY = re.compile(
     "|black|brown|green|gray|grey|day|price|love|can|do|so|he|an|my|reading|bath|mobile|nice"
 )
 """Names and towns that are also plain words, and so count only with a capital."""
-NOBODY = re.compile(
-    "there|team|support|all|sir|madam|customer|service|info|orders?|shop|store|sales|mail"
-    "|contact|hello|help|admin|office|the|and|not|very|sorry|still|again|buyer|test"
-)
 PHONE_TAIL = 9
 
 _ASCII = string.ascii_letters + string.digits + "@#+-._"
@@ -72,8 +68,9 @@ class StandIns:
         self._original = "\n".join(everything).casefold()
         found = [each for text in texts for each in spotting.addresses_in(text)]
         names = [*known.names, *(each for text in texts for each in spotting.names_in(text))]
-        self._names = {*_name_parts(names, known.emails)}
-        places = {*_places([*known.addresses, *found])}
+        self._names = {*spotting.parts_of_names(names, known.emails)}
+        written = [each.translate(_NARROW) for each in known.addresses]
+        places = {*spotting.parts_of_addresses([*written, *found])}
         long = {each.lstrip("#") for each in known.references if len(each.lstrip("#")) > 2}
         short = {each.lstrip("#") for each in known.references} - long
         rules: list[tuple[str, Callable[[str], str]]] = [
@@ -168,24 +165,6 @@ class StandIns:
 
 def _digits(text: str) -> str:
     return re.sub(r"\D", "", text)
-
-
-def _name_parts(names: list[str], emails: list[str]) -> Iterator[str]:
-    mailboxes = (re.split(r"[\W\d_]+", each.partition("@")[0]) for each in emails)
-    words = [word.title() for mailbox in mailboxes for word in mailbox if len(word) > 2]
-    for word in [*words, *(word for name in names for word in re.split(r"[\s,，]+", name))]:
-        if len(word) > 1 and not NOBODY.fullmatch(word.casefold()):
-            yield word
-            if _IS_CHINESE(word) and len(word) == 3:
-                yield word[1:]  # The given name, by which people sign.
-
-
-def _places(addresses: list[str]) -> Iterator[str]:
-    """The lines of each. A recipient's name and phone are left to their own rules."""
-    for address in addresses:
-        for part in map(str.strip, re.split("[,，\n]", address.translate(_NARROW))):
-            if len(part) > 2 and not re.match("收[件货]人|电话", part):
-                yield part
 
 
 def _any_of(phrases: Iterable[str]) -> str:
