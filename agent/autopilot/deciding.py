@@ -28,7 +28,7 @@ def consider(card_id: int) -> None:
     if not (card.inquiry and waiting.exists()) or _is_being_checked(card):
         return
     rule = next((rule for rule in hold_rules() if rule.kind == card.kind), None)
-    if rule is None or not health.review(rule):
+    if rule is None or not health.review(rule) or card.basis != rule.basis:
         card.move(autopilot=Stance.STOPPED)
     elif obstacle := _obstacle(rule, card, card.inquiry):
         _leave(rule, card, obstacle)
@@ -69,18 +69,15 @@ def _obstacle(rule: AutopilotRule, card: Proposal, inquiry: Inquiry) -> Stance |
 
 def _is_drawn(rule: AutopilotRule, inquiry: Inquiry) -> bool:
     """Nothing in the message bears on the draw, and a customer who is drawn stays so until a
-    person has decided, so that withdrawing and asking again is no second chance."""
-    undecided = Proposal.objects.filter(
+    person has decided a sample, so that withdrawing and asking again is no second chance."""
+    samples = Proposal.objects.filter(
         inquiry__customer=inquiry.customer_id,
         sampled_by__isnull=False,
-        decided_at=None,
         created_at__gt=timezone.now() - Proposal.LIFETIME,
     )
-    since = undecided.order_by("-pk").values_list("pk", flat=True).first()
-    judged = Proposal.objects.filter(
-        inquiry__customer=inquiry.customer_id, pk__gt=since or 0, decided_by__isnull=False
-    )
-    return bool(since and not judged.exists()) or randbelow(100) < rule.sample_percent
+    latest = samples.order_by("-pk").first()
+    is_unjudged = latest is not None and (not latest.decided_by_id or latest.is_decided_by_key)
+    return is_unjudged or randbelow(100) < rule.sample_percent
 
 
 def _leave(rule: AutopilotRule, card: Proposal, why: Stance) -> None:

@@ -10,6 +10,7 @@ from django.db.models import Case, Count, Q, QuerySet, TextChoices, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from agent.autopilot import basis
 from agent.models import Proposal
 
 PERIOD = timedelta(days=90)
@@ -34,6 +35,8 @@ class Evidence:
     edited: int = 0
     rejected: int = 0
     autopilot: int = 0
+    outdated: int = 0
+    """Judged under another model, prompt or policy."""
 
     @property
     def judged(self) -> int:
@@ -83,13 +86,15 @@ def with_verdicts(cards: QuerySet[Any]) -> QuerySet[Any]:
 
 def by_kind(cards: QuerySet[Any]) -> dict[str, Evidence]:
     recent = cards.filter(created_at__gt=timezone.now() - PERIOD).exclude(kind="")
-    found: dict[str, Evidence] = {}
-    for kind, verdict, n in (
-        with_verdicts(recent).values_list("kind", "verdict").annotate(Count("pk"))
-    ):
-        evidence = found.setdefault(kind, Evidence())
-        if verdict != Verdict.NONE:
-            setattr(evidence, verdict, n)
+    rows = with_verdicts(recent).values_list("kind", "basis", "verdict").annotate(Count("pk"))
+    found = {kind: Evidence() for kind, *_rest in rows}
+    present = basis.of_each(found)
+    for kind, made_on, verdict, n in rows:
+        if verdict == Verdict.NONE:
+            continue
+        is_outdated = made_on != present[kind] and verdict != Verdict.AUTOPILOT
+        field = "outdated" if is_outdated else verdict
+        setattr(found[kind], field, getattr(found[kind], field) + n)
     return found
 
 

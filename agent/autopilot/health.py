@@ -2,25 +2,24 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import takewhile
 
 from django.db import transaction
-from django.db.models import CharField, Exists, OuterRef, Value
-from django.db.models.functions import Cast, Concat
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, AuditEntry, User
-from agent.autopilot import evidence
+from accounts.models import Ability, User
+from agent.autopilot import basis, evidence
 from agent.autopilot.evidence import Verdict
-from agent.models import AutopilotRule
-from agent.reports.ratings import SATISFIED
-from tickets.models import Inquiry, Message, Rating
+from agent.models import AutopilotRule, Proposal
+from agent.reports import reopening
 from tickets.notifications import sending
 
 Ending = AutopilotRule.Ending
-REOPENED_WITHIN = timedelta(days=7)
+AGES = (timedelta(0), timedelta(hours=1), timedelta(hours=6), timedelta(days=1), reopening.WITHIN)
+"""On a busy desk the very latest approvals are minutes old, and nobody has read them yet."""
 
 
 @dataclass(frozen=True)
@@ -41,35 +40,25 @@ REOPENINGS = Threshold(latest=50, percent=20, fewest=3)
 
 def sample_faults(rule: AutopilotRule) -> list[bool]:
     """For each of its latest samples that a person judged, whether they rejected or edited it."""
-    judged = evidence.with_verdicts(rule.samples.all()).exclude(verdict=Verdict.NONE)
+    samples = Proposal.objects.filter(sampled_by__in=_with_forerunners(rule))
+    judged = evidence.with_verdicts(samples).exclude(verdict=Verdict.NONE)
     verdicts = judged.order_by("-pk").values_list("verdict", flat=True)[: SAMPLES.latest]
     return [verdict in evidence.AGAINST for verdict in verdicts]
 
 
 def reopenings(rule: AutopilotRule) -> list[bool]:
-    """For each of its latest approvals, whether it was reopened or rated badly."""
-    start, end = OuterRef("decided_at"), OuterRef("decided_at") + REOPENED_WITHIN
-    wrote = Message.objects.filter(
-        inquiry=OuterRef("inquiry"),
-        kind=Message.Kind.CUSTOMER,
-        is_thanks=False,
-        created_at__range=(start, end),
-    )
-    reopened = AuditEntry.objects.filter(
-        subject=Concat(Value("inquiry:"), Cast(OuterRef("inquiry"), CharField())),
-        event="inquiry.status_set",
-        facts__status=Inquiry.Status.OPEN.value,
-        at__range=(start, end),
-    )
-    unhappy = Rating.objects.filter(
-        inquiry=OuterRef("inquiry"), score__lt=SATISFIED, rated_at__range=(start, end)
-    )
-    latest = rule.approved.order_by("-decided_at")[: REOPENINGS.latest]
-    rows = latest.values_list(
-        Exists(wrote), "run__progress__asking", Exists(reopened), Exists(unhappy)
-    )
-    # An answer to the reply's own question is no complaint.
-    return [any(others) or (has_written and not asked) for has_written, asked, *others in rows]
+    """Whether each of its latest approvals was reopened. Of the latest at each age, the worst."""
+    approved = Proposal.objects.filter(autopilot_rule__in=_with_forerunners(rule))
+    rows = approved.annotate(is_reopened=reopening.is_reopened()).order_by("-decided_at")
+    aged = (rows.filter(decided_at__lte=timezone.now() - age) for age in AGES)
+    found = [list(each.values_list("is_reopened", flat=True)[: REOPENINGS.latest]) for each in aged]
+    return max(found, key=lambda faults: (REOPENINGS.is_passed_by(faults), sum(faults)))
+
+
+def _with_forerunners(rule: AutopilotRule) -> list[int]:
+    """Its kind's rules since the last suspension, so that new ceilings wipe no record clean."""
+    earlier = AutopilotRule.objects.filter(kind=rule.kind, pk__lt=rule.pk).order_by("-pk")
+    return [rule.pk, *(each.pk for each in takewhile(lambda old: not old.is_suspended, earlier))]
 
 
 def review_all() -> None:
@@ -87,6 +76,8 @@ def review(rule: AutopilotRule) -> bool:
 def _fault(rule: AutopilotRule) -> Ending | None:
     if not rule.actor().can(Ability.ADMINISTER):
         return Ending.RIGHTS
+    if rule.basis != basis.of(rule.kind):
+        return Ending.CHANGED
     if SAMPLES.is_passed_by(sample_faults(rule)):
         return Ending.SAMPLES
     if REOPENINGS.is_passed_by(reopenings(rule)):

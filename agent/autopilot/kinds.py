@@ -15,6 +15,7 @@ class Kind(NamedTuple):
     """What a workflow has earned says nothing of the model's own words, so they are kept apart."""
     intents: tuple[str, ...]
     tools: tuple[str, ...] = ()
+    """Once for each call, or ten coupons would pass on the record of one."""
     currency: str = ""
     band: int = 0
     """The top of its band of amounts. Zero if it gives nothing back."""
@@ -24,7 +25,7 @@ class Kind(NamedTuple):
         cls, path: str, intents: Iterable[str], tools: Iterable[str], stake: Money | None
     ) -> Self:
         money = (stake.currency, band_of(stake.amount)) if stake else ("", 0)
-        return cls(path, tuple(sorted(set(intents))), tuple(sorted(set(tools))), *money)
+        return cls(path, tuple(sorted(set(intents))), tuple(sorted(tools)), *money)
 
     @classmethod
     def read(cls, key: str) -> Self:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from agent.autopilot import basis
 from agent.autopilot.kinds import Kind
 from agent.models import Action, AutopilotRule, Proposal
 from agent.models.autopilot import LONGEST_KIND, Stance
@@ -33,7 +34,7 @@ def describe(card: Proposal, actions: Sequence[Action], progress: Mapping[str, A
     key = Kind.of(card.run.path, intents, (action.tool for action in actions), stake).key
     if len(key) > LONGEST_KIND or (stake and stake.amount >= LIMIT):
         return
-    card.kind = key
+    card.kind, card.basis = key, basis.of(key)
     if stake:
         card.amount, card.stake = approval.given_back(actions)[0].amount, stake.amount
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import Ability, User
-from agent.autopilot import evidence
+from agent.autopilot import basis, evidence
 from agent.autopilot.kinds import STATUS_REPLY, Kind
 from agent.autopilot.rehearsal import Rehearsal, rehearse
 from agent.models import AutopilotRule
@@ -37,6 +37,7 @@ def turn_on(actor: User, rule: AutopilotRule, proof: str) -> None:
     """It takes the place of any rule for its kind, and applies to cards made from now on."""
     audit.require(actor, Ability.ADMINISTER)
     with audit.refusals(actor, "access.refused"), transaction.atomic():
+        rule.basis = basis.of(rule.kind)  # First, so that a change meanwhile suspends it.
         require_earned(rule.kind)
         _require_seen(actor, rule, proof)
         for old in AutopilotRule.objects.on().filter(kind=rule.kind):

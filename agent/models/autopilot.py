@@ -52,8 +52,11 @@ class AutopilotRule(models.Model):
         SAMPLES = "samples", _("People rejected or edited too many of its samples.")
         REOPENINGS = "reopenings", _("Too many of the inquiries that it answered were reopened.")
         RIGHTS = "rights", _("Whoever turned it on is no longer an active admin.")
+        CHANGED = "changed", _("The model, prompt, policy or tool that earned it has changed.")
 
     kind = models.CharField(max_length=LONGEST_KIND)
+    basis = models.CharField(max_length=16, blank=True)
+    """That of the cards which earned it."""
     per_action = amount_field()
     per_customer = amount_field()
     per_day = amount_field()
@@ -75,7 +78,7 @@ class AutopilotRule(models.Model):
 
     @property
     def is_suspended(self) -> bool:
-        return self.ending in (self.Ending.SAMPLES, self.Ending.REOPENINGS, self.Ending.RIGHTS)
+        return self.ending not in ("", self.Ending.TURNED_OFF, self.Ending.REPLACED)
 
     def actor(self) -> User:
         """Its admin's present rights, marked so that nothing is recorded as their own doing."""

@@ -100,6 +100,8 @@ class Proposal(Moving):
     amount = amount_field(default=ZERO)
     stake = amount_field(default=ZERO)
     """These three describe it as the assistant proposed it, whatever people then changed."""
+    basis = models.CharField(max_length=16, blank=True)
+    """For the loop's cards, a digest of the model, prompts, policy and tools that made it."""
     proposed_at = models.DateTimeField(default=timezone.now)
     """When a run last wrote it."""
     autopilot = models.CharField(max_length=12, choices=Stance, blank=True)

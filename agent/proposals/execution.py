@@ -19,6 +19,7 @@ from infrastructure import doorbell
 from infrastructure.languages import in_english
 from infrastructure.refusals import Conflict, Refusal, cause_of
 from tickets.inquiries import conversation
+from tickets.models import OutgoingMail
 from tickets.notifications import sending
 from tickets.orders.changes import OrderChange
 
@@ -202,6 +203,8 @@ def _finish(proposal: Proposal) -> None:
     elif proposal.inquiry and proposal.reply:
         author = User.objects.assistant() if proposal.run_id else proposal.requester
         reply = conversation.send(author, proposal.inquiry, proposal.reply)
+        if proposal.autopilot_rule_id:
+            OutgoingMail.objects.filter(reply=reply).update(is_unattended=True)
         audit.record(None, "proposal.replied", proposal, proposal.run_id, message=reply.pk)
         if _leaves_something_unanswered(proposal):
             conversation.reopen(proposal.inquiry)

@@ -1,5 +1,7 @@
 """Which prompt, policy and tone a step was written with."""
 
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django.template.loader import get_template
@@ -33,6 +35,14 @@ def prompt_of(step: Step) -> str:
             return "summary" if step.name else "sum_up"
         case _:
             return PROMPTS.get(step.kind, "")
+
+
+@cache
+def every_prompt() -> dict[str, str]:
+    """By its file's name. They change only with the program."""
+    template: Any = get_template("prompts/assistant.txt")
+    paths = sorted(Path(template.origin.name).parent.glob("*.txt"))
+    return {path.name: path.read_text("utf-8") for path in paths}
 
 
 def in_force(prompt: str, settings: AssistantSettings | None) -> dict[str, str]:

@@ -31,8 +31,9 @@ def by_intent(selection: Selection) -> Report:
         _(
             "Runs on inquiries, begun in the period and finished, without those that a newer run "
             "replaced or that went straight to a person. A run succeeded if a person approved its "
-            "card unchanged, the card was carried out, and the customer did not reopen it: in the "
-            "next seven days they wrote nothing but thanks, and gave no rating under 4. "
+            "card unchanged, the card was carried out, and it was not reopened: in the next seven "
+            "days staff did not reopen it, and the customer gave no rating under 4 and wrote "
+            "nothing but thanks or the answer to a workflow's question. "
             "Silence alone is not success: a card that no person approved counts only if the "
             "customer said thanks or rated it 4 or 5. Cost and time are means. Time is the "
             "assistant's own work, without waiting for approval."

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -11,15 +10,14 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Sum
 from agent.models import Proposal, Run
 from agent.providers.spending import SMALLEST
 from agent.reports.ratings import SATISFIED
+from agent.reports.reopening import is_reopened
 from agent.reports.selection import Selection
-from agent.reports.sql import SecondsBetween
 from tickets.models import Message, Rating
 
 Key = TypeVar("Key", bound=Hashable)
 
 OVERTAKEN = (Run.Stop.NEW_MESSAGE, Run.Stop.STALE)
 """Another run took the work on, and is counted instead."""
-REOPENED_WITHIN = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -99,17 +97,11 @@ def _successes() -> QuerySet[Proposal]:
     ratings = Rating.objects.filter(
         inquiry=OuterRef("inquiry"), rated_at__gt=OuterRef("decided_at")
     )
-    came_back = _soon(theirs.filter(is_thanks=False), "created_at")
-    was_unhappy = _soon(ratings.filter(score__lt=SATISFIED), "rated_at")
     is_vouched_for = (
         Q(decided_by__isnull=False, is_decided_by_key=False)
         | Exists(theirs.filter(is_thanks=True))
         | Exists(ratings.filter(score__gte=SATISFIED))
     )
     unchanged = Proposal.objects.filter(status=Proposal.Status.EXECUTED, is_edited=False)
-    return unchanged.filter(is_vouched_for, ~came_back, ~was_unhappy)
-
-
-def _soon(rows: QuerySet[Any], moment: str) -> Exists:
-    later = rows.alias(seconds=SecondsBetween(moment, OuterRef("decided_at")))
-    return Exists(later.filter(seconds__lte=REOPENED_WITHIN.total_seconds()))
+    # A card that has lost its reply was set aside for a person's own.
+    return unchanged.exclude(reply="").filter(is_vouched_for, ~is_reopened())

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from agent.autopilot import rules
+from agent.autopilot import basis, rules
 from agent.autopilot.kinds import STATUS_REPLY, Kind
 from agent.models import AutopilotRule, Proposal
 from agent.runs import runner
@@ -19,6 +19,7 @@ def earn(desk, kind=REFUNDS, times=35, **fields):
     """People approved this many before last month, so the ceilings and rehearsals ignore them."""
     then, person = timezone.now() - timedelta(days=40), desk.supervisor.user
     card = {"status": "executed", "reply": "Done.", "decided_by": person, **fields}
+    card["basis"] = basis.of(kind.key)
     Proposal.objects.bulk_create(
         Proposal(kind=kind.key, requester=person, created_at=then, decided_at=then, **card)
         for _ in range(times)

@@ -173,6 +173,43 @@ def test_reopenings_suspend_the_rule_and_thanks_do_not(desk):
     assert desk.audited("autopilot.suspended") == [{"ending": "reopenings"}]
 
 
+def test_a_busy_rule_is_suspended_by_complaints_that_come_after_newer_approvals(desk):
+    rule = turn_on(desk, STATUS_REPLY)
+    order = desk.order(status="shipped")
+    chats = [status(desk, order) for _ in range(3)]
+    Proposal.objects.update(decided_at=timezone.now() - timedelta(hours=2))
+    since = {"autopilot_rule": rule, "decided_at": timezone.now(), "requester": desk.admin.user}
+    Proposal.objects.bulk_create(Proposal(status="executed", **since) for _ in range(50))
+
+    for chat in chats:
+        chat.writes("That is wrong.", route="none")
+    health.review_all()
+
+    assert desk.audited("autopilot.suspended") == [{"ending": "reopenings"}]
+
+
+def test_only_a_suspension_wipes_a_rules_record_clean(desk, draws):
+    for name in ("ana", "bo"):
+        rules.turn_off(desk.admin.user, turn_on(desk))
+        turn_on(desk)
+        draws.append(0)
+        desk.supervisor.reject(refund(desk, customer=f"{name}@example.org").proposal)
+    turn_on(desk, per_day=500)
+
+    assert stances(refund(desk)) == ["stopped"]
+    turn_on(desk)
+    assert stances(refund(desk)) == ["approved"]
+
+
+def test_having_some_other_card_approved_gives_no_new_draw(desk, draws):
+    turn_on(desk)
+    draws.append(0)
+    sample = refund(desk)
+    desk.supervisor.approve(status(desk, desk.order(status="shipped")).proposal)
+
+    assert stances(sample, refund(desk)) == ["sampled", "sampled"]
+
+
 def test_a_ticket_that_autopilot_opens_has_an_owner_who_is_told(desk):
     turn_on(desk, Kind("workflow", ("technical_fault",), ("create_ticket",)))
 

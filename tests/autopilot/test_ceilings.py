@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
@@ -45,6 +46,8 @@ def test_a_new_rule_does_not_start_the_day_afresh_but_24_hours_do(desk):
 def at_once(chats):
     """Each has a thread for its run and for autopilot. If all can count before any approves, they
     do, so on PostgreSQL this overspends without the lock in `hold_rules`."""
+    is_on_postgresql = connection.vendor == "postgresql"
+    assert is_on_postgresql == bool(os.environ.get("TEST_DATABASE_URL"))
     start, counted = Barrier(len(chats)), Barrier(len(chats))
     count = ceilings.exceeded_now
 

@@ -8,6 +8,7 @@ from tests.reports.reading import exported, figures
 from tests.support.model import call, refund, say
 from tests.support.providers import configure
 from tests.support.queries import queries_of
+from tickets.inquiries import conversation
 from tickets.models import Rating
 
 
@@ -37,6 +38,23 @@ def test_success_is_a_card_approved_unchanged_and_not_reopened(desk):
     desk.supervisor.reject(rejected.proposal)
     assert successes(desk) == (6, 2)
     assert figures(desk.supervisor, "paths/")["Workflows' success"] == "33.3%"
+
+
+def test_staff_reopening_it_or_replying_instead_is_no_success(desk):
+    conversation.set_status(desk.agent.user, approved(desk).inquiry, "open")
+    chat = desk.asks_for_refund(desk.order())
+    desk.agent.reply(chat, "Let me put that another way.")
+    desk.supervisor.approve(chat.proposal)
+    assert successes(desk) == (2, 0)
+
+
+def test_answering_a_workflows_question_is_not_reopening(desk):
+    desk.order(), desk.order()
+    chat = desk.receive("I want a refund.")
+    assert chat.run.progress["asking"]
+    desk.supervisor.approve(chat.proposal)
+    chat.writes("The first one.", route="none")
+    assert successes(desk) == (1, 1)
 
 
 def test_writing_again_weeks_later_is_not_reopening(desk):

@@ -49,9 +49,9 @@ def write(mail: OutgoingMail, sender: Sender) -> EmailMultiAlternatives:
 
 def _headers(mail: OutgoingMail) -> dict[str, str]:
     headers = {"Message-ID": mail.message_id, ours.HEADER: mail.message_id, **threads.headers(mail)}
-    if mail.kind in AUTOMATIC:
+    if how := "auto-replied" if mail.is_unattended else AUTOMATIC.get(mail.kind):
         # RFC 3834's header, and the one that Exchange heeds instead.
-        headers |= {"Auto-Submitted": AUTOMATIC[mail.kind], "X-Auto-Response-Suppress": "All"}
+        headers |= {"Auto-Submitted": how, "X-Auto-Response-Suppress": "All"}
     return headers
 
 

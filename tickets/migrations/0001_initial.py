@@ -480,6 +480,7 @@ class Migration(migrations.Migration):
                 ('cc', models.JSONField(default=list)),
                 ('subject', models.CharField(max_length=300)),
                 ('signature', models.TextField(blank=True)),
+                ('is_unattended', models.BooleanField(default=False)),
                 ('notice', models.TextField(blank=True)),
                 ('message_id', models.CharField(max_length=255, unique=True)),
                 ('provider_id', models.CharField(blank=True, db_index=True, max_length=255)),

@@ -39,6 +39,8 @@ class OutgoingMail(Leased):
     subject = models.CharField(max_length=300)
     signature = models.TextField(blank=True)
     """As it was when the mail was written."""
+    is_unattended = models.BooleanField(default=False)
+    """A reply that no person has read, which other machines should not answer."""
     notice = models.TextField(blank=True)
     """A notice's or receipt's text, until it has gone: it may hold a link that signs someone in."""
     message_id = models.CharField(max_length=255, unique=True)

@@ -5,15 +5,14 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from django.db.models import Model
 from django.forms import model_to_dict
-from django.template.loader import get_template
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Role
 from agent.models import AssistantSettings, Evaluation, Example, Intent, ReplyTemplate, Rule
+from agent.replay import versions
 from agent.tools import TOOLS
 from tickets.models import Article, Policy
 
@@ -50,8 +49,7 @@ class Difference:
 
 def current() -> Setup:
     assistant = AssistantSettings.objects.get()
-    folder = Path(get_template("prompts/assistant.txt").origin.name).parent  # type: ignore[attr-defined]
-    prompts = {path.name: path.read_text("utf-8") for path in sorted(folder.glob("*.txt"))}
+    prompts = versions.every_prompt()
     return {
         "prompt": prompts | {"tone": assistant.tone, "loop": _fields(assistant, "policy", "tone")},
         "policy": {"policy": assistant.policy, "orders": _fields(Policy.objects.get())},
