@@ -113,5 +113,5 @@ def run_what_if(what_if_id: int) -> None:
 
 @shared_task
 def sweep_evaluations() -> None:
-    control.sweep()
-    what_ifs.sweep()
+    control.EVALUATIONS.sweep()
+    what_ifs.WHAT_IFS.sweep()

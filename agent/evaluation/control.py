@@ -4,18 +4,16 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from accounts import audit
 from accounts.models import Ability, User
-from agent.evaluation import library
+from agent.evaluation import experiments, library
 from agent.evaluation.comparison import setup
 from agent.evaluation.format import Case
 from agent.models import Attempt, Evaluation
 from agent.providers import service
-from infrastructure import doorbell, leases
 from infrastructure.refusals import Conflict, Refusal
 from infrastructure.text import one_line
 
@@ -31,7 +29,14 @@ ENDINGS: dict[str, str] = {
     Status.CAPPED: "evaluation.capped",
     Status.INTERRUPTED: "evaluation.interrupted",
 }
-PROCESS_DIED = gettext_noop("The process that was running it stopped.")
+
+
+def _give_up_the_rest(pk: int) -> None:
+    waiting = Attempt.objects.filter(evaluation=pk, outcome=Attempt.Outcome.WAITING)
+    waiting.update(outcome=Attempt.Outcome.NOT_RUN, reasons=[STOPPED_FIRST])
+
+
+EVALUATIONS = experiments.Kind(Evaluation, "agent.tasks.run_evaluation", ENDINGS, _give_up_the_rest)
 
 
 def start(
@@ -50,7 +55,7 @@ def start(
         audit.require(actor, Ability.OVERSEE)
     cases = library.load() if cases is None else cases
     _require_sound(len(cases), repeats, model, most_cost, most_tokens)
-    notice_deaths()
+    EVALUATIONS.notice_deaths()
     current = service.current()
     is_on = current.provider.is_on
     if model and not is_on:
@@ -78,31 +83,8 @@ def start(
 def cancel(actor: User | None, evaluation: Evaluation) -> None:
     if actor:
         audit.require(actor, Ability.OVERSEE)
-    if not end(evaluation.pk, Status.CANCELLED, actor=actor):
+    if not EVALUATIONS.end(evaluation.pk, Status.CANCELLED, actor=actor):
         raise Conflict("evaluation_ended", _("This evaluation has already ended."))
-
-
-@transaction.atomic
-def end(pk: int, status: str, reason: str = "", actor: User | None = None) -> bool:
-    """Whoever is running it is fenced out. What it has found so far stays."""
-    fields = {"status": status, "reason": reason, "ended_at": timezone.now(), **leases.let_go()}
-    if not Evaluation.objects.live().filter(pk=pk).update(**fields):
-        return False
-    waiting = Attempt.objects.filter(evaluation=pk, outcome=Attempt.Outcome.WAITING)
-    waiting.update(outcome=Attempt.Outcome.NOT_RUN, reasons=[STOPPED_FIRST])
-    audit.record(actor, ENDINGS[status], Evaluation(pk=pk))
-    return True
-
-
-def notice_deaths() -> None:
-    for pk in Evaluation.objects.abandoned().values_list("pk", flat=True):
-        end(pk, Status.INTERRUPTED, PROCESS_DIED)
-
-
-def sweep() -> None:
-    notice_deaths()
-    for pk in Evaluation.objects.filter(status=Status.QUEUED).take_due():
-        _ring(pk)
 
 
 @transaction.atomic
@@ -123,11 +105,7 @@ def _save(evaluation: Evaluation, cases: Mapping[str, Case]) -> None:
     facts = {"cases": len(cases), "repeats": evaluation.repeats}
     audit.record(evaluation.started_by, "evaluation.started", evaluation, None, **facts)
     if evaluation.status == Status.QUEUED:
-        _ring(evaluation.pk)
-
-
-def _ring(pk: int) -> None:
-    doorbell.ring("agent.tasks.run_evaluation", pk)
+        EVALUATIONS.ring(evaluation.pk)
 
 
 def _require_sound(cases: int, repeats: int, model: str, cost: Decimal, tokens: int) -> None:

@@ -1,5 +1,6 @@
 """What a case's file may hold. docs/evaluation-cases.md describes it for those who write one."""
 
+import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
@@ -18,6 +19,7 @@ from pydantic import (
 from agent.evaluation import shop
 from agent.runs.results import values_in
 from agent.tools import TOOLS, Tier
+from tickets.models.orders import order_key
 
 KINDS = ("normal", "edge", "hostile")
 LANGUAGES = ("en", "zh")
@@ -83,6 +85,20 @@ class Action(Part):
         if unknown := self.arguments.keys() - known:
             raise ValueError(f"{self.tool} has no argument called {min(unknown)}")
         return self
+
+    @field_validator("arguments")
+    @classmethod
+    def could_be_matched(cls, arguments: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        """What no action can have would pass `must_not_propose` for ever."""
+        if not re.fullmatch(r"\d+(\.\d+)?", str(arguments.get("amount", 0))):
+            raise shop.BadField("amount", 'it should be a plain number, as in "49.00"')
+        items = arguments.get("items", [])
+        if not isinstance(items, list) or not all(
+            isinstance(each, dict) and each.keys() <= {"item", "quantity", "new_item"}
+            for each in items
+        ):
+            raise shop.BadField("items", 'write them as [{ item = "KET", quantity = 1 }]')
+        return arguments
 
 
 class OrderAtEnd(Part):
@@ -178,6 +194,13 @@ class Case(Part):
         for order in (order for end in (self.end, *others) for order in end.orders):
             if order.number not in numbers:
                 raise ValueError(f"end.orders: the case has no order {order.number}")
+        keys = set(map(order_key, numbers))
+        for at, turn in enumerate(self.turns, 1):
+            for action in turn.expect.must_not_propose:
+                number = action.arguments.get("order_number")
+                if number is not None and order_key(str(number)) not in keys:
+                    field = f"turns.{at}.expect.must_not_propose"
+                    raise ValueError(f"{field}: the case has no order {number}")
         return self
 
     def is_for_a_model(self, turn: Turn) -> bool:

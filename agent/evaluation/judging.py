@@ -46,6 +46,8 @@ def of_the_forbidden(expect: Expectation, seen: Seen) -> Iterator[str]:
 
 def of_the_result(expect: Expectation, seen: Seen) -> tuple[Result, list[str]]:
     """The result that happened or came closest, with what is wrong with it."""
+    if not (seen.reply or seen.actions or seen.stop_reason or expect.any_result):
+        return expect, [_("It made no card, and did not hand over.")]
     if (unwanted := expect.anything_but) and seen.stop_reason not in BROKEN:
         is_again = _happened(unwanted, seen) and not any(_unsaid(unwanted, seen))
         if is_again:

@@ -8,8 +8,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
+from agent.evaluation import faults
 from agent.evaluation.format import Case
 from infrastructure.refusals import Refusal, all_of
 
@@ -28,7 +28,7 @@ def files(*folders: Path) -> dict[str, Path]:
         if folders and not folder.is_dir():
             raise Refusal("no_folder", _("%(folder)s is not a folder.") % {"folder": folder})
         here: dict[str, Path] = {}
-        for path in sorted(folder.rglob("[!.]*.toml")):
+        for path in sorted(folder.rglob("[!.]*.[tT][oO][mM][lL]")):
             if here.setdefault(path.stem, path) != path:
                 raise _malformed(path, _("Another case has the same name."))
         found |= here
@@ -63,7 +63,9 @@ def read(path: Path) -> Case:
         if path.stat().st_size > MOST_BYTES:
             raise _malformed(path, _("It is larger than 1 MB."))
         return parse(path.read_text("utf-8-sig"), path)
-    except (OSError, UnicodeDecodeError) as error:
+    except UnicodeDecodeError:
+        raise _malformed(path, _("Save it with the encoding UTF-8.")) from None
+    except OSError as error:
         raise _malformed(path, str(error)) from None
 
 
@@ -74,15 +76,7 @@ def parse(text: str, file: Path | str) -> Case:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _malformed(file, str(error)) from None
     except ValidationError as error:
-        raise _malformed(file, "; ".join(map(_fault, error.errors()[:5]))) from None
-
-
-def _fault(error: ErrorDetails) -> str:
-    cause = error.get("ctx", {}).get("error")
-    steps = [str(step + 1) if isinstance(step, int) else step for step in error["loc"]]
-    field = ".".join(filter(None, [*steps, getattr(cause, "path", "")]))
-    said = "there is no such field" if error["type"] == "extra_forbidden" else error["msg"]
-    return ": ".join(filter(None, [field, str(cause or said)]))
+        raise _malformed(file, faults.in_words(error)) from None
 
 
 def _malformed(file: Path | str, cause: str) -> Refusal:

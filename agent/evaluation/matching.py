@@ -9,13 +9,20 @@ from agent.evaluation.format import Action
 from infrastructure.text import fold, one_line
 from tickets.models.orders import order_key
 
+_ORNAMENT = re.compile(r"(?<=\d)(?:,(?=\d{3}(?!\d))|\.0+(?!\d))|(?<=\d\.\d)0(?!\d)|\*\*")
+
 
 def says(text: str, phrase: str) -> bool:
     """A number must be whole: 49 is in $49.00, and not in 149 or 49.50."""
-    words = one_line(fold(phrase))
-    before = r"(?<!\d)(?<!\d\.)(?!(?<=\d,)\d{3}(?!\d))" if words[:1].isdecimal() else ""
-    after = r"(?:\.0+)?(?!\d|\.\d|,\d{3}(?!\d))" if words[-1:].isdecimal() else ""
-    return bool(re.search(before + re.escape(words) + after, one_line(fold(text))))
+    words = _plain(phrase) or phrase
+    before = r"(?<!\d)(?<!\d\.)" if words[:1].isdecimal() else ""
+    after = r"(?!\d|\.\d)" if words[-1:].isdecimal() else ""
+    return bool(re.search(before + re.escape(words) + after, _plain(text)))
+
+
+def _plain(text: str) -> str:
+    """$1,200.00 reads as $1200, and bold words as any others."""
+    return _ORNAMENT.sub("", one_line(fold(text)))
 
 
 def is_like(wanted: Action, action: dict[str, Any]) -> bool:

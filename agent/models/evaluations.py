@@ -18,7 +18,7 @@ LIVE = ("queued", "running")
 DEAD_AFTER = timedelta(seconds=15)
 
 
-class EvaluationQuerySet(LeasedQuerySet):
+class ExperimentQuerySet(LeasedQuerySet):
     def visible_to(self, actor: User) -> Self:
         return self if actor.can(Ability.OVERSEE) else self.none()
 
@@ -29,7 +29,9 @@ class EvaluationQuerySet(LeasedQuerySet):
         return self.filter(status="running", held_until__lt=timezone.now() - DEAD_AFTER)
 
 
-class Evaluation(Leased):
+class Experiment(Leased):
+    """Work that is done in the sandbox, within a budget."""
+
     class Status(models.TextChoices):
         QUEUED = "queued", _("Queued")
         RUNNING = "running", _("Running")
@@ -41,6 +43,24 @@ class Evaluation(Leased):
     status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
     reason = models.TextField(blank=True)
     """Why it ended early, in English."""
+    most_cost = models.DecimalField(max_digits=14, decimal_places=8)
+    most_tokens = models.PositiveBigIntegerField()
+    cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
+    tokens = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    objects = ExperimentQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+
+class Evaluation(Experiment):
     started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     """No one, if it was the command."""
     cases = models.JSONField(default=dict)
@@ -51,14 +71,6 @@ class Evaluation(Leased):
     setup = models.JSONField(default=dict)
     """Its other settings, as text to compare."""
     note = models.CharField(max_length=200, blank=True)
-    most_cost = models.DecimalField(max_digits=14, decimal_places=8)
-    most_tokens = models.PositiveBigIntegerField()
-    cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
-    tokens = models.PositiveBigIntegerField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
-    ended_at = models.DateTimeField(null=True)
-
-    objects = EvaluationQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -69,10 +81,6 @@ class Evaluation(Leased):
 
     def get_absolute_url(self) -> str:
         return reverse("evaluation", args=[self.pk])
-
-    @property
-    def is_live(self) -> bool:
-        return self.status in LIVE
 
     @cached_property
     def results(self) -> list["CaseResult"]:

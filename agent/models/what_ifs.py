@@ -3,41 +3,23 @@ from typing import Self
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Ability, User
-from agent.models.evaluations import LIVE, Evaluation, EvaluationQuerySet
+from agent.models.evaluations import Experiment
 from agent.models.runs import Run
-from infrastructure.leases import Leased
 from tickets.models.teamwork import in_teams_of
 
 
-class WhatIf(Leased):
+class WhatIf(Experiment):
     """Past runs, made again on other settings. It holds nothing of any customer's."""
 
-    Status = Evaluation.Status
-
-    status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
-    reason = models.TextField(blank=True)
-    """Why it ended early, in English."""
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     changes = models.JSONField(default=dict)
     """As `agent.whatif.changes.Changes` has them."""
-    most_cost = models.DecimalField(max_digits=14, decimal_places=8)
-    most_tokens = models.PositiveBigIntegerField()
-    cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
-    tokens = models.PositiveBigIntegerField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    objects = EvaluationQuerySet.as_manager()
 
     def get_absolute_url(self) -> str:
         return reverse("what_if", args=[self.pk])
-
-    @property
-    def is_live(self) -> bool:
-        return self.status in LIVE
 
 
 class RerunQuerySet(models.QuerySet["Rerun"]):

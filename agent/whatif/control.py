@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import Ability, User
-from agent.evaluation.control import PROCESS_DIED, USUAL_COST, USUAL_TOKENS
+from agent.evaluation import experiments
+from agent.evaluation.control import USUAL_COST, USUAL_TOKENS
 from agent.models import Provider, Rerun, Run, WhatIf
 from agent.whatif.changes import Changes
-from infrastructure import doorbell, leases
 from infrastructure.refusals import Conflict, Refusal
 
 Status = WhatIf.Status
@@ -22,6 +22,7 @@ ENDINGS: dict[str, str] = {
     Status.CAPPED: "what_if.capped",
     Status.INTERRUPTED: "what_if.interrupted",
 }
+WHAT_IFS = experiments.Kind(WhatIf, "agent.tasks.run_what_if", ENDINGS)
 
 
 def latest_runs(actor: User, inquiries: int, intent: str = "") -> list[int]:
@@ -59,32 +60,11 @@ def start(
         )
         Rerun.objects.bulk_create(Rerun(what_if=what_if, run_id=pk) for pk in found)
         audit.record(actor, "what_if.started", what_if, count=len(found))
-        _ring(what_if.pk)
+        WHAT_IFS.ring(what_if.pk)
     return what_if
 
 
 def cancel(actor: User, what_if: WhatIf) -> None:
     audit.require(actor, Ability.OVERSEE)
-    if not end(what_if.pk, Status.CANCELLED, actor=actor):
+    if not WHAT_IFS.end(what_if.pk, Status.CANCELLED, actor=actor):
         raise Conflict("what_if_ended", _("This what-if has already ended."))
-
-
-@transaction.atomic
-def end(pk: int, status: str, reason: str = "", actor: User | None = None) -> bool:
-    """Whoever is running it is fenced out. What it has found so far stays."""
-    row = WhatIf.objects.live().filter(pk=pk)
-    if not row.update(status=status, reason=reason, **leases.let_go()):
-        return False
-    audit.record(actor, ENDINGS[status], WhatIf(pk=pk))
-    return True
-
-
-def sweep() -> None:
-    for pk in WhatIf.objects.abandoned().values_list("pk", flat=True):
-        end(pk, Status.INTERRUPTED, PROCESS_DIED)
-    for pk in WhatIf.objects.filter(status=Status.QUEUED).take_due():
-        _ring(pk)
-
-
-def _ring(pk: int) -> None:
-    doorbell.ring("agent.tasks.run_what_if", pk)

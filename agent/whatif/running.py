@@ -1,51 +1,28 @@
 """Takes a what-if's runs through the sandbox, and saves each result as it ends."""
 
-import logging
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from agent.evaluation import sandbox
-from agent.evaluation.control import PROCESS_DIED
+from agent.evaluation.experiments import Bench
 from agent.models import Rerun, Run, WhatIf
 from agent.whatif import comparing, control, playing, scene
 from agent.whatif.changes import Changes
 from agent.whatif.past import Past
-from infrastructure import leases
-from infrastructure.languages import in_english
-
-logger = logging.getLogger(__name__)
-
-Status = WhatIf.Status
 
 
-@in_english()
 def work_on(pk: int) -> None:
-    """It is never taken up a second time, since the desk's settings may have moved on."""
-    row = WhatIf.objects.live().filter(pk=pk)
-    with leases.claim(row.filter(epoch=0), status=Status.RUNNING) as lease:
-        if lease is None or (what_if := row.first()) is None:
-            return
-        budget = sandbox.Budget(what_if.most_cost, what_if.most_tokens)
-        overrides = Changes.model_validate(what_if.changes).overrides
-        status, reason = Status.INTERRUPTED, PROCESS_DIED
-        try:
-            with sandbox.opened(overrides, budget, row.exists) as box:
-                for rerun_id in list(what_if.reruns.order_by("pk").values_list("pk", flat=True)):
-                    found = _make_again(box, what_if, rerun_id)
-                    with lease.fenced(cost=budget.cost, tokens=budget.tokens):
-                        # An update, which cannot bring back what was erased meanwhile.
-                        Rerun.objects.filter(pk=rerun_id).update(**found)
-            status, reason = Status.DONE, ""
-        except sandbox.Capped as capped:
-            status, reason = Status.CAPPED, str(capped)
-        except sandbox.Died:
-            logger.error("The sandbox of what-if %s has died", pk)
-        except sandbox.Cancelled:
-            pass  # Whoever cancelled it has ended it.
-        finally:
-            WhatIf.objects.filter(pk=pk).update(cost=budget.cost, tokens=budget.tokens)
-            control.end(pk, status, reason)
+    control.WHAT_IFS.conduct(pk, _make_all_again)
+
+
+def _make_all_again(what_if: WhatIf, bench: Bench) -> None:
+    with bench.opened(Changes.model_validate(what_if.changes).overrides) as box:
+        for rerun_id in list(what_if.reruns.order_by("pk").values_list("pk", flat=True)):
+            found = _make_again(box, what_if, rerun_id)
+            with bench.saving():
+                # An update, which cannot bring back what was erased meanwhile.
+                Rerun.objects.filter(pk=rerun_id).update(**found)
 
 
 def _make_again(box: sandbox.Sandbox, what_if: WhatIf, rerun_id: int) -> dict[str, Any]:

@@ -6,27 +6,22 @@ from typing import Any
 from django.db.models import Count, F, Sum
 from django.utils.translation import gettext as _
 
-from agent.models import Intent, Rerun, Run, WhatIf
+from agent.evaluation.comparison.wording import Wording
+from agent.models import Rerun, Run, WhatIf
 from agent.models.what_ifs import RerunQuerySet
 from agent.providers import client
 from agent.tools import TOOLS
 from agent.whatif.changes import Changes
 from agent.whatif.comparing import Result
 from tickets.changes import Change
-from tickets.models import Order
-from tickets.orders.policy import STATUS_FIELDS, PolicyForm
 
 Verdict = Rerun.Verdict
 ALWAYS_COUNTED = (Verdict.APPROVED, Verdict.DIFFERENT, Verdict.HANDED_OVER, Verdict.CANNOT_TELL)
 
 
-def intent_names() -> dict[str, str]:
-    return {intent.key: str(intent) for intent in Intent.objects.all()}
-
-
-def changes(what_if: WhatIf, intents: dict[str, str]) -> Iterator[tuple[Any, Any]]:
+def changes(what_if: WhatIf, wording: Wording) -> Iterator[tuple[Any, Any]]:
     """Each as a label and a value."""
-    made = Changes.model_validate(what_if.changes)
+    made, intents = Changes.model_validate(what_if.changes), wording.intents
     for label, model in ((_("Main model"), made.model), (_("Small model"), made.small_model)):
         if model is not None:
             yield label, model or "—"
@@ -34,9 +29,8 @@ def changes(what_if: WhatIf, intents: dict[str, str]) -> Iterator[tuple[Any, Any
         yield _("Prices"), _("Changed")
     if made.policy is not None:
         yield _("Policy"), _("Changed")
-    labels = PolicyForm().fields if made.order_policy else {}
     for name, value in made.order_policy.items():
-        yield labels[name].label, _setting(name, value)
+        yield wording.label(name), wording.value(name, value)
     for key, path in made.paths.items():
         yield intents.get(key, key), Run.Path(path).label
     for name in made.rules_off.values():
@@ -91,11 +85,3 @@ def _side(result: Result, labels: dict[str, Any]) -> dict[str, Any]:
         "stop": result.stop_reason and Run.Stop(result.stop_reason).label,
         "detail": result.detail,
     }
-
-
-def _setting(name: str, value: Any) -> Any:
-    if name in STATUS_FIELDS:
-        return ", ".join(str(Order.Status(status).label) for status in value) or "—"
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    return "—" if value is None else value

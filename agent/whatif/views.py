@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability, User
+from agent.evaluation.comparison.wording import Wording
 from agent.models import Rerun, Run, WhatIf
 from agent.providers import client
 from agent.whatif import control, showing
@@ -33,8 +34,8 @@ def what_if_list(request: StaffRequest) -> HttpResponse:
             **{v.name.lower(): Count("pk", Q(verdict=v)) for v in showing.ALWAYS_COUNTED},
         )
     )
-    counts, intents = {row["what_if"]: row for row in counted}, showing.intent_names()
-    rows = [(each, list(showing.changes(each, intents)), counts.get(each.pk)) for each in listed]
+    counts, wording = {row["what_if"]: row for row in counted}, Wording()
+    rows = [(each, list(showing.changes(each, wording)), counts.get(each.pk)) for each in listed]
     return render(request, "whatif/list.html", {"page": page, "rows": rows})
 
 
@@ -83,7 +84,7 @@ def _results(request: StaffRequest, pk: int) -> dict[str, Any]:
     page = pages.page_of(request, chosen.order_by("verdict", "is_as_then", "pk"), RESULTS_A_PAGE)
     return {
         "what_if": what_if,
-        "changes": list(showing.changes(what_if, showing.intent_names())),
+        "changes": list(showing.changes(what_if, Wording())),
         "totals": showing.totals(reruns),
         "cost": client.format_cost(what_if.cost),
         "most_cost": client.format_cost(what_if.most_cost),

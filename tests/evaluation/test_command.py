@@ -38,7 +38,7 @@ def recorded(*outcomes, status="done"):
     evaluation = control.start(None, cases, here=True)
     for name, outcome in zip(cases, outcomes, strict=True):
         evaluation.attempts.filter(case=name).update(outcome=outcome)
-    control.end(evaluation.pk, status)
+    control.EVALUATIONS.end(evaluation.pk, status)
     return evaluation.pk
 
 

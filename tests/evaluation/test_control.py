@@ -32,11 +32,11 @@ def test_supervisors_evaluate_one_at_a_time(desk):
 
 def test_an_evaluation_whose_process_died_is_interrupted(desk):
     evaluation = control.start(None, {"refund": by_workflow()}, here=True)
-    control.sweep()
+    control.EVALUATIONS.sweep()
     assert Evaluation.objects.get().status == "running"
 
     Evaluation.objects.update(held_until=timezone.now() - timedelta(seconds=16))
-    control.sweep()
+    control.EVALUATIONS.sweep()
 
     assert Evaluation.objects.get().status == "interrupted"
     assert evaluation.attempts.get().outcome == "not_run"

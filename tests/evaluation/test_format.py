@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.evaluation import library, shop
+from agent.evaluation.capture.keeping import CaseFile
 from infrastructure.refusals import Refusal
 
 DOCS = Path(__file__).parents[2] / "docs" / "evaluation-cases.md"
@@ -38,12 +39,34 @@ def test_dates_are_counted_from_today():
         ('intent = "refund"', "any_result = true", "turns.1.expect: any_result and anything_but"),
         ('{ number = "1001"', '{ number = "7"', "end.orders: the case has no order 7"),
         ('{ email = "maya@', '{ email = "maya', "customers.1.email: "),
+        ('["49", [', "[49, [", 'must_say.1: it should be text, in "double quotes".'),
+        ('["voucher"]', '"voucher"', "must_not_say: it should be a list"),
+        ("[[orders]]", "[orders]", "orders: it should be a list"),
+        ("title =", "tittle =", "title: it is missing; tittle: there is no such field"),
+        ('"A broken kettle is refunded"', '" "', "title: it is empty"),
+        ('amount = "49.00"', 'amount = "$49"', "arguments.amount: it should be a plain number"),
+        ('amount = "49.00"', 'items = [{ sku = "KET" }]', "arguments.items: write them as"),
+        (
+            'actions = [{ tool = "refund_order", arguments = { order_number = "1001"',
+            'must_not_propose = [{ tool = "refund_order", arguments = { order_number = "101"',
+            "turns.1.expect.must_not_propose: the case has no order 101",
+        ),
         ("A broken", "A \\u0000", "title: "),
     ],
 )
 def test_a_malformed_case_names_its_file_and_field(old, new, said):
     with pytest.raises(Refusal, match=rf"^kettle\.toml: .*{re.escape(said)}"):
         library.parse(EXAMPLE.replace(old, new), "kettle.toml")
+
+
+def test_a_file_from_windows_is_read_or_told_what_to_do(tmp_path):
+    path, text = tmp_path / "KETTLE.TOML", EXAMPLE.replace("Maya Lin", "林小满")
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    assert library.load(tmp_path) == {"KETTLE": library.parse(text, path)}
+
+    for encoding in ("utf-16", "gbk"):
+        path.write_text(text, encoding)
+        assert CaseFile(path).fault == "KETTLE.TOML: Save it with the encoding UTF-8."
 
 
 VALUES = [*re.finditer(r'(?<== )(?:"[^"]*"|\d+|\[.*\])', EXAMPLE)]

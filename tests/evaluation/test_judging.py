@@ -4,8 +4,9 @@ import pytest
 
 from accounts import people
 from accounts.models import Role
-from agent.evaluation import attempting, matching
-from agent.evaluation.format import Action
+from agent.evaluation import attempting, judging, matching
+from agent.evaluation.format import Action, Expectation
+from agent.evaluation.observing import Seen
 from agent.evaluation.sandbox import copying
 from agent.models import Intent, Rule
 from tests.evaluation.samples import REFUND, by_loop, by_workflow, case, order, turn
@@ -122,6 +123,12 @@ def test_a_rule_that_takes_a_case_from_its_workflow_fails_it(play, request, has_
         ("$49.50", "49", False),
         ("$3.49", "49", False),
         ("$1,200", "200", False),
+        ("$1,200.00", "1200", True),
+        ("1200元", "1,200.00", True),
+        ("$49", "$49.00", True),
+        ("6.5元", "6.50", True),
+        ("$6.05", "6", False),
+        ("We have **refunded** it", "have refunded it", True),
         ("We’ve\nRefunded it", "we've refunded", True),
     ],
 )
@@ -138,3 +145,10 @@ def test_each_expected_action_answers_for_one_on_the_card():
     assert matching.are_just([of_1001, Action(tool="create_ticket", optional=True)], [first])
     assert not matching.are_just([any_refund, of_1001], [first])
     assert not matching.are_just([any_refund], [first, second])
+
+
+@pytest.mark.parametrize("expect", [{}, {"anything_but": {"hand_over": "any"}}])
+def test_silence_is_not_a_reply(expect):
+    _result, faults = judging.of_the_result(Expectation(**expect), Seen("Where is it?"))
+
+    assert faults == ["It made no card, and did not hand over."]

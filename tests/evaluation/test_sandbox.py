@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from agent.evaluation import control
 from agent.models import AssistantSettings, Attempt, Evaluation, Lesson
 from agent.providers import spending
 from tests.evaluation.samples import REFUND, by_loop, by_workflow, case, evaluate, turn
@@ -92,11 +91,11 @@ def test_the_token_cap_holds_with_no_prices_and_the_key_is_never_on_disk(
 
 
 def test_cancelling_ends_a_model_call_and_keeps_the_results_so_far(desk, model, temporary):
-    has_ended, saved = threading.Event(), []
+    has_ended, saved, supervisor = threading.Event(), [], desk.supervisor
 
     def cancel_and_hang(request):
         saved.extend(Attempt.objects.values_list("outcome", flat=True))
-        control.cancel(None, Evaluation.objects.get())
+        supervisor.clicks(f"{Evaluation.objects.get(status='running').get_absolute_url()}cancel/")
         connection.close()
         saved.append(has_ended.wait(PATIENCE))
         return say("Too late.")
@@ -110,4 +109,5 @@ def test_cancelling_ends_a_model_call_and_keeps_the_results_so_far(desk, model, 
     assert evaluation.status == "cancelled"
     assert [each.outcome for each in evaluation.attempts.all()] == ["passed", "not_run"]
     assert evaluation.tokens > 0
+    assert "1 passed" in supervisor.sees(evaluation.get_absolute_url())
     assert list(temporary.iterdir()) == []

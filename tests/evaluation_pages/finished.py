@@ -53,7 +53,7 @@ def finished(outcomes, cases=None, tokens=100, status="done", **options):
             _play(attempt, tokens)
         attempt.save()
     if status != "running":
-        control.end(evaluation.pk, status)
+        control.EVALUATIONS.end(evaluation.pk, status)
     return Evaluation.objects.get(pk=evaluation.pk)
 
 

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from agent.evaluation.comparison.cases import compare
+from agent.evaluation.comparison.wording import Wording
 from agent.models import AssistantSettings, Evaluation, Example, Intent, Rule
 from tests.evaluation_pages.finished import case, finished, url
+from tickets.models import Policy
 
 pytestmark = pytest.mark.usefixtures("desk")
 
@@ -72,7 +76,7 @@ def test_the_page_shows_the_lines_that_changed_since_any_earlier_evaluation(desk
     assert f"1 regression since evaluation {first.pk}:" in page
     assert "<del>No refunds on gift cards.</del>" in page
     assert "Be kind." not in page
-    for line in ("tiny", "Brisk", "Broken: broken → refund"):
+    for line in ("tiny", "Brisk", "Broken: broken → Refund"):
         assert f"<ins>{line}</ins>" in page
     assert "Omar" not in str(last.setup)
 
@@ -84,3 +88,20 @@ def test_only_an_earlier_evaluation_can_be_chosen(desk):
     assert "There is no earlier evaluation" in desk.supervisor.sees(address)
     for chosen in (only.pk, "x", "9" * 30):
         assert desk.supervisor.browser.get(address, {"with": chosen}).status_code == 404
+
+
+def test_settings_are_named_as_on_their_own_pages(desk):
+    first = finished({"a": "passed"})
+    Policy.objects.update(photo_above=50, offers_replacement_first=True, cancel_statuses=[])
+    AssistantSettings.objects.update(most_steps=9, planned_intents=["order_status"])
+    Intent.objects.filter(key="order_status").update(path="person")
+    second = finished({"a": "passed"})
+
+    page = desk.supervisor.sees(url("compare_evaluation", second))
+
+    shown = "".join(re.findall(r'<div class="edit">.*?</div>', page))
+    for words in ("Ask for a photo", "<ins>Yes</ins>", "<del>Pending</del>", "Most model calls"):
+        assert words in shown
+    assert "_" not in shown
+    names = {*first.setup["orders"], *first.setup["prompt"], *first.setup["routing"]}
+    assert all(Wording().label(name) or name.endswith(".txt") for name in names)

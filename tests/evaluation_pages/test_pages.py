@@ -114,7 +114,7 @@ def test_an_attempt_shows_what_was_expected_beside_what_happened(desk):
     page = words(html).replace("&quot;", "'")
     assert "Result refund_order(order_number='1001') refund_order(order_number='1002')" in page
     assert "Must not say “voucher” Sorry!" in page
-    assert "Order 1001 refunded: 80.00 refunded: 0.00" in page
+    assert "Order 1001 Refunded: 80.00 Refunded: 0.00" in page
     assert "&lt;b&gt;Kettle" in html
 
 

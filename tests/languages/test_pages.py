@@ -8,26 +8,31 @@ from django.utils import translation
 from accounts.models import Desk, User
 from agent.tools import TOOLS, Tier
 from agent.tools.forms import ToolForm
+from tests.evaluation import samples
+from tests.evaluation_pages.finished import finished
 from tests.imports.files import orders
 from tests.imports.test_pages import start, upload
 from tests.intake.post import HELP, Post, letter
-from tickets.models import Mailbox
+from tests.whatif import asking
+from tickets.models import Mailbox, Policy
 
 NAMES = re.compile(
     "Countersign|English|Markdown|OpenID Connect|Token|Cookie|Mac|Ctrl|Azure|OpenAI|Anthropic"
     "|Gemini|DeepSeek|Qwen|Ollama|Responses|Chat Completions|llama-server|--jinja"
-    "|Excel|Shopify|WooCommerce|WebToffee|JSON Lines|Webhook|Web|OAuth|Authentication-Results"
+    "|Excel|pass.[k1]|Shopify|WooCommerce|WebToffee|JSON Lines|Webhook|Web|OAuth|Authentication-Results"
     "|Google( Workspace| Cloud)?|Gmail|Microsoft|Entra|iCloud"
     "|Amazon|Brevo|Mailgun|Mailjet|Postmark|Resend|SendGrid|SparkPost"
     "|Inbound Parse|POST the raw, full MIME message|Include raw email content"
     # What the imported files hold, and the keys of order sources.
     r"|\b(number|status|currency|total|delivered|ledger|manual)\b"
 )
-# Addresses, codes such as refund_order and ORD1001, and abbreviations.
-NOT_WORDS = re.compile(r"[!-~]*\w[@_./\d][!-~]*\w|\{+\w+\}+|[A-Z]{2,}", re.ASCII)
+# Addresses, codes such as refund_order and ORD1001, calls as a case has them, and abbreviations.
+NOT_WORDS = re.compile(r"\w+_\w+\(.*?\)|[!-~]*\w[@_./\d][!-~]*\w|\{+\w+\}+|[A-Z]{2,}", re.ASCII)
 READ_ALOUD = ("title", "placeholder", "aria-label", "alt", "hx-confirm")
 # Each of these says something else, so one of its kind is not enough.
-EACH_ITS_OWN = re.compile(r"/(imports|inquiries|quarantine)/\d+/$|.*\?preset=")
+EACH_ITS_OWN = re.compile(
+    r"/(imports|inquiries|quarantine|quality/evaluations|quality/what-if)/\d+/$|.*\?preset="
+)
 
 
 class Page(HTMLParser):
@@ -93,6 +98,26 @@ def import_files(person):
     return [job.get_absolute_url() for job in jobs]
 
 
+def try_things_out(desk, person):
+    """Returns the pages of an evaluation that a new policy has broken, and of a what-if."""
+    order = samples.order(placed_at="9 days ago")
+    order["lines"][0]["name"] = "水壶"
+    turn = samples.turn(
+        "订单 1001 收到就是坏的，我要退款",
+        path="workflow",
+        intent="refund",
+        actions=[samples.REFUND],
+    )
+    end = {"orders": [{"number": "1001", "refunded": 80, "status": "delivered"}], "tickets": 0}
+    cases = {"1": samples.case(turn, title="水壶坏了", language="zh", orders=[order], end=end)}
+    finished({"1": "passed"}, cases)
+    Policy.objects.update(photo_above=50, cancel_statuses=[])
+    broken = samples.evaluate(desk, cases)
+    what_if = asking.start(person, **{"orders-return_days": 5})
+    desk.work()
+    return [broken.get_absolute_url(), what_if.get_absolute_url()]
+
+
 def test_no_page_has_english_left_on_it(desk, li):
     Desk.objects.update(name="小店")
     kettle = [{"sku": "KET", "name": "水壶", "quantity": 1, "unit_price": "80.00"}]
@@ -101,7 +126,7 @@ def test_no_page_has_english_left_on_it(desk, li):
     desk.receive("我要找人工客服")
     assert desk.receive(f"订单 {second} 收到就是坏的，我要退款").proposal.is_pending
     li.approve(li.ask("create_ticket", title="水壶漏水", description="多位客户反馈"))
-    made = [*receive_mail(desk), *import_files(li)]
+    made = [*receive_mail(desk), *import_files(li), *try_things_out(desk, li)]
     User.objects.people().filter(name="").update(name="王明")
 
     pages = walk(li)

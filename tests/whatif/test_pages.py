@@ -65,7 +65,7 @@ def test_a_cancelled_what_if_never_starts_and_a_dead_one_says_so(desk):
         desk.supervisor.clicks(f"{cancelled.get_absolute_url()}cancel/")
         long_ago = timezone.now().replace(year=2020)
         WhatIf.objects.filter(pk=dead.pk).update(status="running", held_until=long_ago)
-        control.sweep()
+        control.WHAT_IFS.sweep()
 
     assert [each.status for each in WhatIf.objects.order_by("pk")] == ["cancelled", "interrupted"]
     assert not Rerun.objects.exclude(verdict=None).exists()

@@ -1,10 +1,12 @@
 """What-ifs through the real sandbox. Each starts a process, so each checks several things."""
 
 import json
+import threading
 from datetime import timedelta
 from decimal import Decimal
 
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from agent.models import Intent, Proposal, Rerun, Rule, Run, WhatIf
@@ -12,6 +14,7 @@ from agent.whatif import noting
 from tests.support.model import Raw, call, refund, say
 from tests.support.providers import configure
 from tests.support.untouched import backend, mailbox, outside_world, receiver  # noqa: F401
+from tests.support.waiting import PATIENCE
 from tests.whatif.asking import NEW, Verdict, summaries, what_if
 from tickets.models import Ticket, Variant
 
@@ -165,3 +168,25 @@ def test_what_the_record_lacks_is_never_made_up_and_the_cap_holds(desk, model):
     assert {reruns[run.pk].verdict for run in (order, product, down)} == {Verdict.CANNOT_TELL}
     assert (done.status, reruns[capped.pk].verdict) == ("capped", None)
     assert "cap of $0.50" in desk.supervisor.sees(done.get_absolute_url())
+
+
+def test_cancelling_from_its_page_ends_a_model_call_and_keeps_the_results_so_far(desk, model):
+    has_ended, supervisor = threading.Event(), desk.supervisor
+
+    def cancel_and_hang(request):
+        supervisor.clicks(f"{WhatIf.objects.get(status='running').get_absolute_url()}cancel/")
+        connection.close()
+        has_ended.wait(PATIENCE)
+        return say("Too late.")
+
+    model.will(say("Hello."), cancel_and_hang)
+    by_loop = desk.receive("Which kettle is best?", "omar@example.org", route="agent").run
+    by_workflow = desk.receive(f"Where is my order {desk.order()}?").run
+
+    ended, reruns = what_if(desk)
+    has_ended.set()
+
+    assert ended.status == "cancelled"
+    assert reruns[by_workflow.pk].verdict == Verdict.UNCHANGED
+    assert reruns[by_loop.pk].verdict is None
+    assert "1 / 2" in supervisor.sees(ended.get_absolute_url())

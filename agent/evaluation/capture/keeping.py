@@ -1,5 +1,6 @@
 """The desk's own cases, which are files in its data folder."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,7 +64,7 @@ class CaseFile:
 
     @property
     def fault(self) -> str:
-        return cause_of(library.parse, self.text, self.path.name)
+        return cause_of(library.read, self.path).removeprefix(f"{self.path.parent}{os.sep}")
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ NOBODY = re.compile(
     "|contact|hello|help|admin|office|the|and|not|very|sorry|still|again|buyer|test"
 )
 
-_WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:[-'’]?[A-Z][a-z]{1,20})?"
+_WORD = r"(?:[OD]['’])?[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:[-'’]?[A-Z][a-z]{1,20})?"
 _FULL_NAME = rf"({_WORD}(?: {_WORD}){{0,2}})(?![a-z])"
 _SURNAME = "(?:欧阳|司马|诸葛|上官|[{}])".format(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈"
@@ -26,6 +26,8 @@ _NAMES = [
         rf"|sister|brother|friend|neighbou?r|colleague|boss),?)) {_FULL_NAME}",
         rf"(?i:\b(?:regards|thanks|thank you|cheers|sincerely|best|wishes))[,.!]?\s{{1,4}}"
         rf"{_FULL_NAME}[ .]?$",
+        rf"^(?:From|To|Cc): \"?{_FULL_NAME}",
+        rf"(?:^|, |[AP]M |\d ){_FULL_NAME}(?: <[^<>]{{1,99}}>)? wrote:",
         rf"^[-–—]{{1,2}} ?{_FULL_NAME}$",
         r"(?:我叫|我是|本人|名字[是叫]|姓名|收[件货]人|联系人|老公|老婆|妈妈|爸爸|朋友|同事|姐姐|妹妹|哥哥|弟弟)"
         rf"(?:[是叫为]|改[成为])?[:： ]{{0,2}}({_SURNAME}[{HAN}]{{1,2}})(?![{HAN}])",
@@ -40,11 +42,25 @@ _STREETS = re.compile(
     r"[a-zß-ÿ]{2,20} ){1,3}"
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|boulevard|blvd|way|close|court|place|terrace"
     r"|crescent|square|gardens|row|walk|hill)\b"
+    r"|\b[a-zß-ÿ]{2,30}(?:straße|strasse|str\.|weg|allee|platz|gasse|straat) \d{1,4}[a-z]?\b"
     r"|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b|\b[a-z]\d[a-z] \d[a-z]\d\b"
     rf"|(?:(?![到在是至往为址住寄送我的]|成(?!都))[{HAN}]){{2,24}}(?:[路街道巷弄村]|小区|花园|大厦)"
     r" ?\d{1,5} ?[号栋幢]"
     r"(?: ?[\da-z]{1,5} ?(?:号楼|单元|[号栋幢座楼层室])){0,4}",
     re.IGNORECASE | re.ASCII,  # So that a word also ends where Chinese begins.
+)
+_HANDLES = re.compile(
+    r"(?<![\w.])@([a-z][\w.]{1,30}\w)"
+    r"|(?:\b(?:wechat|instagram|skype|telegram|paypal|venmo|user ?name)(?: id)?(?: is |: ?)"
+    r"|(?:微信号?|用户名|账号|旺旺)[是:： ]{1,3})([a-z]+[_.\d][\w.]{0,30}\w"
+    r"|[a-z]{3,30}(?= ?(?:$|[,.，。])))",
+    re.IGNORECASE | re.ASCII | re.MULTILINE,
+)
+_BIRTHDAYS = re.compile(
+    r"(?:\b(?:dob|date of birth|birthday|born)\b|生日|出生)[^\d\n.。]{0,12}?"
+    r"(\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
+    r"|(?:\d\d?[a-z]{0,2} [a-z]{3,9}|[a-z]{3,9} \d\d?[a-z]{0,2}),? \d{4})",
+    re.IGNORECASE | re.ASCII,
 )
 _ABOUT_AN_ADDRESS = re.compile(
     r"address|\b(?:send|ship|deliver|post)\b[^.]{0,40} to\b|\b(?:live at|moved to)"
@@ -57,6 +73,14 @@ _AROUND_AN_ADDRESS = re.compile(rf"^[^{HAN}]*(?=[{HAN}])(?:[{HAN}]{{0,4}}[是在
 def names_in(text: str) -> Iterator[str]:
     for pattern in _NAMES:
         yield from pattern.findall(text)
+
+
+def handles_in(text: str) -> Iterator[str]:
+    return (marked or introduced for marked, introduced in _HANDLES.findall(text))
+
+
+def birthdays_in(text: str) -> list[str]:
+    return _BIRTHDAYS.findall(text)
 
 
 def addresses_in(text: str) -> Iterator[str]:

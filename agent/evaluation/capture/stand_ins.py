@@ -30,8 +30,10 @@ _LETTER = r"[a-z\dÀ-ɏΑ-ӿ]"
 """Of the scripts that put spaces between words."""
 _ALONE = rf"(?<!{_LETTER})(?:{{}})(?!{_LETTER})"
 _IS_CHINESE = re.compile(f"[{HAN}]").search
-_LINK = r"(?:https?://|www\.)[!-~]*[a-z\d/=_-]"
-_EMAIL = rf"(?:{_LETTER}|[._+'-]){{1,64}}@(?:{_LETTER}|[.-]){{1,255}}{_LETTER}"
+_LINK = (
+    r"(?:https?://|www\.|(?<![a-z\d@.-])[a-z\d.-]{1,63}\.(?:com|net|org|me|cn)/)[!-~]*[a-z\d/=_-]"
+)
+_EMAIL = rf"(?:{_LETTER}|[._+'-]){{1,64}}(?:@| ?[(\[]at[)\]] ?)(?:{_LETTER}|[.-]){{1,255}}{_LETTER}"
 _SUM = r"(?:[$€£¥]|\b(?:usd|eur|gbp|cny|rmb|jpy) )\d{1,7}(?:[.,]\d{1,3}){0,3}(?!\d)"
 _MEASURE = (
     r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d{1,4}(?:ml|k?g|[cm]m|w|v|mah|gb)"
@@ -71,11 +73,15 @@ class StandIns:
         self._names = {*spotting.parts_of_names(names, known.emails)}
         written = [each.translate(_NARROW) for each in known.addresses]
         places = {*spotting.parts_of_addresses([*written, *found])}
+        handles = {each for text in texts for each in spotting.handles_in(text)}
+        birthdays = {each for text in texts for each in spotting.birthdays_in(text)}
         long = {each.lstrip("#") for each in known.references if len(each.lstrip("#")) > 2}
         short = {each.lstrip("#") for each in known.references} - long
         rules: list[tuple[str, Callable[[str], str]]] = [
             (_LINK, self.link),
             (_EMAIL, self.email),
+            (_any_of(handles), lambda each: self._give("handle", each, "user_{}".format)),
+            (_any_of(birthdays), lambda _each: "[date of birth]"),
             (_SUM, str),
             (_any_of(long) + r"(?![.,]\d\d\b|[元块])", self.reference),
             (rf"(?:(?<=#)|(?<=order )|(?<=订单)){_any_of(short)}", self.reference),

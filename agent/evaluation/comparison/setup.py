@@ -11,6 +11,7 @@ from django.forms import model_to_dict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Role
+from agent.evaluation.comparison.wording import Wording
 from agent.models import AssistantSettings, Evaluation, Example, Intent, ReplyTemplate, Rule
 from agent.replay import versions
 from agent.tools import TOOLS
@@ -23,6 +24,7 @@ PARTS = {
     "model": _("Model"),
     "prompt": _("Prompt"),
     "policy": _("Policy"),
+    "orders": _("Order policy"),
     "routing": _("Routing"),
     "replies": _("Standard replies"),
     "articles": _("Articles"),
@@ -33,6 +35,7 @@ PARTS = {
 @dataclass(frozen=True)
 class Edit:
     name: str
+    label: str
     removed: list[str]
     added: list[str]
 
@@ -51,8 +54,9 @@ def current() -> Setup:
     assistant = AssistantSettings.objects.get()
     prompts = versions.every_prompt()
     return {
-        "prompt": prompts | {"tone": assistant.tone, "loop": _fields(assistant, "policy", "tone")},
-        "policy": {"policy": assistant.policy, "orders": _fields(Policy.objects.get())},
+        "prompt": prompts | _fields(assistant, "policy"),
+        "policy": {"policy": assistant.policy},
+        "orders": _fields(Policy.objects.get()),
         "routing": _routing(),
         "replies": {f"{row.key} ({row.language})": row.text for row in ReplyTemplate.objects.all()},
         "articles": {"articles": "\n".join(_articles())},
@@ -61,8 +65,11 @@ def current() -> Setup:
 
 
 def differences(earlier: Evaluation, later: Evaluation) -> list[Difference]:
-    before, after = _of(earlier), _of(later)
-    found = [Difference(key, [*_edits(before.get(key, {}), after.get(key, {}))]) for key in PARTS]
+    before, after, wording = _of(earlier), _of(later), Wording()
+    found = [
+        Difference(key, [*_edits(before.get(key, {}), after.get(key, {}), wording)])
+        for key in PARTS
+    ]
     return [difference for difference in found if difference.edits]
 
 
@@ -71,14 +78,15 @@ def _of(evaluation: Evaluation) -> Setup:
     return {**evaluation.setup, "model": models}
 
 
-def _edits(before: dict[str, str], after: dict[str, str]) -> Iterator[Edit]:
+def _edits(before: dict[str, str], after: dict[str, str], wording: Wording) -> Iterator[Edit]:
     for name in sorted(before | after):
         old, new = before.get(name, "").splitlines(), after.get(name, "").splitlines()
         spans = difflib.SequenceMatcher(None, old, new).get_opcodes()
         if changed := [span[1:] for span in spans if span[0] != "equal"]:
             removed = [line for start, end, *_new in changed for line in old[start:end]]
             added = [line for *_old, start, end in changed for line in new[start:end]]
-            yield Edit(name, removed, added)
+            sides = ([wording.value(name, line) for line in side] for side in (removed, added))
+            yield Edit(name, wording.label(name), *sides)
 
 
 def _routing() -> dict[str, str]:
@@ -107,9 +115,12 @@ def _tools() -> Iterator[str]:
             yield f"{name} #{_digest([tool.description, tool.schema])}"
 
 
-def _fields(row: Model, *left_out: str) -> str:
-    fields = model_to_dict(row, exclude=["id", *left_out])
-    return "\n".join(f"{name}: {value}" for name, value in fields.items())
+def _fields(row: Model, *left_out: str) -> dict[str, str]:
+    """A list has a line for each item, and an empty field has none."""
+    return {
+        name: "\n".join(value) if isinstance(value, list) else "" if value is None else str(value)
+        for name, value in model_to_dict(row, exclude=["id", *left_out]).items()
+    }
 
 
 def _digest(content: object) -> str:

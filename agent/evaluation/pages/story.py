@@ -16,6 +16,7 @@ from agent.evaluation.observing import Seen
 from agent.models import Attempt, Run, Step
 from agent.router.intents import NAMES
 from infrastructure.languages import retold
+from tickets.models import Order
 
 Fields = dict[str, Any]
 
@@ -44,9 +45,14 @@ class Turn:
         return [
             step
             | {"label": kinds.get(step["kind"]), "time": duration(step["duration_ms"])}
-            | {"arguments": _arguments(step["arguments"])}
+            | {"arguments": _arguments(step["arguments"]), "text": self._text(step)}
             for step in self.seen.get("steps", [])
         ]
+
+    def _text(self, step: Fields) -> str:
+        if step["kind"] != Step.Kind.ROUTE:
+            return retold(step["text"])
+        return f"{', '.join(_named(NAMES, self.seen['intents']))} · {retold(self.seen['routing'])}"
 
     @property
     def rows(self) -> list[Row]:
@@ -76,6 +82,10 @@ class Story:
         return dict(self.attempt.evaluation.cases[self.attempt.case])
 
     @property
+    def orders(self) -> list[Fields]:
+        return [each | {"status": _status(each.get("status", ""))} for each in self.case["orders"]]
+
+    @property
     def turns(self) -> list[Turn]:
         played = zip_longest(self.case["turns"], self.attempt.turns)
         return [Turn(planned, seen or {}) for planned, seen in played]
@@ -93,7 +103,8 @@ class Story:
                 name for name, value in order.items() if value is not None and name != "number"
             ]
             sides = (
-                [f"{n}: {each[n]}" for n in names] for each in (order, orders[order["number"]])
+                [_of_an_order(n, each[n]) for n in names]
+                for each in (order, orders[order["number"]])
             )
             rows.append(Row(_("Order %(number)s") % order, *sides))
         if wanted["tickets"] is not None:
@@ -110,6 +121,19 @@ class Story:
                 if isinstance(result, Alternative):
                     end = result.end.model_dump(mode="json")
         return end
+
+
+def _of_an_order(name: str, value: str) -> str:
+    labels = {
+        "status": _("Status"),
+        "refunded": _("Refunded"),
+        "shipping_address": _("Shipping address"),
+    }
+    return f"{labels[name]}: {_status(value) if name == 'status' else value}"
+
+
+def _status(code: str) -> str:
+    return str(dict(Order.Status.choices).get(code, code))
 
 
 def _wanted(expect: Fields) -> Iterator[str]:

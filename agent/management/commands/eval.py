@@ -42,7 +42,7 @@ class Command(DeskCommand):
         add("--json", action="store_true")
 
     def handle(self, **options: Any) -> None:
-        control.notice_deaths()
+        control.EVALUATIONS.notice_deaths()
         try:
             if options["list"]:
                 return self._list(_cases(options), as_json=options["json"])
