@@ -5,15 +5,8 @@ from playwright.sync_api import expect
 from tests.evaluation_pages.finished import case_text
 
 
-def evaluate(admin, note):
-    admin.follow("Quality")
-    admin.finds_it_accessible()
-    admin.follow("New evaluation")
+def start(admin, note):
     admin.page.get_by_label("What changed").fill(note)
-    admin.page.get_by_label("Only these cases").fill("ours-*")
-    admin.sees("2 cases are chosen. No model is connected, so at least 1 case")
-    admin.page.get_by_label("Repeats").fill("2")
-    admin.finds_it_accessible()
     with admin.page.expect_navigation():
         admin.press("Start")
     admin.sees("pass^2")
@@ -31,7 +24,15 @@ def test_an_admin_finds_what_a_new_policy_broke_and_scores_it(demo, command):
     folder.mkdir(exist_ok=True)
     (folder / "ours-kettle.toml").write_text(case_text("A broken kettle"))
     (folder / "ours-hard.toml").write_text(case_text("A hard one", needs_model="true"))
-    evaluate(admin, "As it is")
+    admin.follow("Quality")
+    admin.finds_it_accessible()
+    admin.follow("New evaluation")
+    form = admin.page.url
+    admin.page.get_by_label("Only these cases").fill("ours-*")
+    admin.sees("2 cases are chosen. No model is connected, so at least 1 case")
+    admin.page.get_by_label("Repeats").fill("2")
+    admin.finds_it_accessible()
+    start(admin, "As it is")
     admin.sees("1 passed")
     admin.sees("1 not run")
 
@@ -40,11 +41,12 @@ def test_an_admin_finds_what_a_new_policy_broke_and_scores_it(demo, command):
     admin.page.get_by_label("Ask for a photo of damage").fill("50")
     admin.press("Save")
     admin.sees("Saved")
-    evaluate(admin, "Photos above 50")
+    admin.page.goto(f"{form}?names=ours-*&repeats=2")
+    start(admin, "Photos above 50")
     admin.sees("1 regression since evaluation 1: ours-kettle")
     admin.finds_it_accessible()
     admin.follow("Compare")
-    expect(admin.page.get_by_role("insertion")).to_contain_text("50")
+    expect(admin.page.get_by_role("insertion")).to_have_text("50")
     admin.sees("Ask for a photo of damage")
     admin.finds_it_accessible()
     admin.follow("Failed")

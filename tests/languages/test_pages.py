@@ -19,9 +19,10 @@ from tickets.models import Mailbox, Policy
 NAMES = re.compile(
     "Countersign|English|Markdown|OpenID Connect|Token|Cookie|Mac|Ctrl|Azure|OpenAI|Anthropic"
     "|Gemini|DeepSeek|Qwen|Ollama|Responses|Chat Completions|llama-server|--jinja"
-    "|Excel|pass.[k1]|Shopify|WooCommerce|WebToffee|JSON Lines|Webhook|Web|OAuth|Authentication-Results"
+    "|Excel|Shopify|WooCommerce|WebToffee|JSON Lines|Webhook|Web|OAuth|Authentication-Results"
     "|Google( Workspace| Cloud)?|Gmail|Microsoft|Entra|iCloud"
     "|Amazon|Brevo|Mailgun|Mailjet|Postmark|Resend|SendGrid|SparkPost"
+    r"|pass\^[k1]"
     "|Inbound Parse|POST the raw, full MIME message|Include raw email content"
     # What the imported files hold, and the keys of order sources.
     r"|\b(number|status|currency|total|delivered|ledger|manual)\b"

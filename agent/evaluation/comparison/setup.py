@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from django.db.models import Model
 from django.forms import model_to_dict
@@ -116,11 +117,16 @@ def _tools() -> Iterator[str]:
 
 
 def _fields(row: Model, *left_out: str) -> dict[str, str]:
-    """A list has a line for each item, and an empty field has none."""
-    return {
-        name: "\n".join(value) if isinstance(value, list) else "" if value is None else str(value)
-        for name, value in model_to_dict(row, exclude=["id", *left_out]).items()
-    }
+    fields = model_to_dict(row, exclude=["id", *left_out])
+    return {name: _lines(value) for name, value in fields.items()}
+
+
+def _lines(value: object) -> str:
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"  # 50.000 could be read as fifty thousand.
+    if isinstance(value, list):
+        return "\n".join(value)
+    return "" if value is None else str(value)
 
 
 def _digest(content: object) -> str:
