@@ -92,6 +92,7 @@ def test_details_that_are_not_on_record_go_too(text, detail):
     [
         "I will send back the 1200W kettle KET-2040, bought on 2026-03-04 for $1299.00.",
         "The login is broken again, and my birthday present only came on 2026-03-04.",
+        "PayPal is fine. My username is wrong, so I cannot sign in.",
         "请退1280元，是2026年买的500ml水杯",
         "I am sorry, but 2 days on the way is fine. Refund 12.50 or JPY 4800.",
     ],

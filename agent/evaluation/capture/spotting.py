@@ -53,7 +53,7 @@ _HANDLES = re.compile(
     r"(?<![\w.])@([a-z][\w.]{1,30}\w)"
     r"|(?:\b(?:wechat|instagram|skype|telegram|paypal|venmo|user ?name)(?: id)?(?: is |: ?)"
     r"|(?:微信号?|用户名|账号|旺旺)[是:： ]{1,3})([a-z]+[_.\d][\w.]{0,30}\w"
-    r"|[a-z]{3,30}(?= ?(?:$|[,.，。])))",
+    r"|(?<!is )[a-z]{3,30}(?= ?(?:$|[,.，。])))",
     re.IGNORECASE | re.ASCII | re.MULTILINE,
 )
 _BIRTHDAYS = re.compile(
