@@ -3,7 +3,7 @@
     SHOP_SECRET=choose-one python examples/shop.py 8100
 
 It needs only Python. Its orders are in memory, where yours are in a database, and its lock stands
-for your transaction.
+for your transaction. Add --drop to see what the desk does when an answer is lost.
 """
 
 import hmac
@@ -135,6 +135,16 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
 
+class Dropping(Handler):
+    """Only for trying the desk out: it acts, then hangs up without saying how the action ended."""
+
+    def answer(self, status: int, body: Json) -> None:
+        if self.path.startswith("/actions"):
+            self.log_message("Not telling the desk: %s", body)
+        else:
+            super().answer(status, body)
+
+
 class Server(ThreadingHTTPServer):
     def __init__(self, port: int, secret: str, shop: Shop) -> None:
         super().__init__(("127.0.0.1", port), Handler)
@@ -143,5 +153,7 @@ class Server(ThreadingHTTPServer):
 
 if __name__ == "__main__":
     server = Server(int(sys.argv[1]), os.environ["SHOP_SECRET"], Shop([SAMPLE]))
+    if "--drop" in sys.argv:
+        server.RequestHandlerClass = Dropping
     sys.stderr.write(f"The shop is at http://127.0.0.1:{server.server_port}\n")
     server.serve_forever()

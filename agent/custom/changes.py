@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -28,6 +29,12 @@ class CustomCall(Change, frozen=True):
     """A digest of whom the money is for."""
     given_before: Decimal = ZERO
     """What such tools have lately given the same recipient."""
+    asker: str = ""
+    """A digest of the inquiry's customer, if there is one."""
+    given_to_others: Decimal = ZERO
+    """What that customer's inquiries have lately sent to anyone else."""
+    stranger: str = ""
+    """The payee as given, if that is not known to be the inquiry's customer."""
 
     @property
     def effects(self) -> set[Effect]:
@@ -43,10 +50,20 @@ class CustomCall(Change, frozen=True):
 
     @property
     def warning(self) -> str:
-        if not self.given_before:
-            return ""
-        before = Money(self.given_before, self.currency)
-        return _("The same recipient has been given %s in the last 30 days.") % before
+        return " ".join(self._warnings())
+
+    def _warnings(self) -> Iterator[str]:
+        if self.stranger:
+            yield _("This pays “%s”, who is not known to be this customer.") % self.stranger
+        if self.given_before:
+            before = Money(self.given_before, self.currency)
+            yield _("The same recipient has been given %s in the last 30 days.") % before
+        if self.given_to_others:
+            before = Money(self.given_to_others, self.currency)
+            yield (
+                _("This customer's inquiries have paid %s to other recipients in the last 30 days.")
+                % before
+            )
 
     def lock(self) -> None:
         """A recipient has no row, so sums that could count towards one ceiling start in turn."""

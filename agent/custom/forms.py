@@ -38,7 +38,7 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = CustomTool
         fields = [
             *("name", "label", "tier", "scope", "bound_argument"),
-            *("amount_argument", "currency", "effect", "preview", "is_on"),
+            *("amount_argument", "currency", "payee_argument", "effect", "preview", "is_on"),
         ]
         help_texts = {
             "name": _("What the model and the API call it, such as loyalty_points."),
@@ -57,6 +57,10 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
             ),
             "amount_argument": _("If it moves money. Ceilings and reports then count it."),
             "currency": _("A code such as USD, or the argument that holds one."),
+            "payee_argument": _(
+                "The argument that says whom it pays. Ceilings count by it. "
+                "Leave it empty only if a bound tool always pays its customer."
+            ),
             "effect": _("A reply that claims what no action bears out is held back."),
             "preview": _("The card's heading, such as “Give {amount} of credit to {email}”."),
         }
@@ -102,7 +106,8 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("scope", _("Choose “Bound to the customer”, or name no such argument."))
 
     def _check_money(self, amount_argument: str = "", currency: str = "", **rest: Any) -> None:
-        if not (amount_argument or currency):
+        payee = rest.get("payee_argument", "")
+        if not (amount_argument or currency or payee):
             return
         bound = rest.get("bound_argument")
         if rest.get("tier") == Tier.READ:
@@ -113,6 +118,12 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
         is_given = self._is_of(currency, "string") and currency not in (bound, amount_argument)
         if not (is_given or money.is_currency(currency)):
             self.add_error("currency", _("Give a code such as USD, or name an argument."))
+        is_named = self._is_of(payee, "string", "integer") and payee not in (
+            amount_argument,
+            currency,
+        )
+        if not is_named and (payee or rest.get("scope") != Audience.CUSTOMER):
+            self.add_error("payee_argument", _("Name the argument that says whom it pays."))
 
     def _is_of(self, name: str, *types: str) -> bool:
         return name in self.properties and schemas.type_of(self.properties[name]) in types

@@ -53,7 +53,10 @@ class OwnToolForm(TermsForm):
             (_("What it is"), ["label", "name", "description", "schema"]),
             (_("How it is called"), [*self.TARGET, "secrets", "forget_secrets"]),
             (_("Who it is for"), ["tier", "scope", "bound_argument"]),
-            (_("If it changes something"), ["preview", "amount_argument", "currency", "effect"]),
+            (
+                _("If it changes something"),
+                ["preview", "amount_argument", "currency", "payee_argument", "effect"],
+            ),
         ):
             yield title, [self[name] for name in names if name in self.fields]
 

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from agent.custom.arguments import as_text, invalid
@@ -27,13 +28,23 @@ COUNTED_FOR = timedelta(days=30)
 def of(row: CustomTool, scope: Scope, values: Mapping[str, Any]) -> dict[str, Any]:
     """A CustomCall's fields about money."""
     value = _money_in(row, values)
-    whom = scope.inquiry.customer_id if scope.inquiry else _named_in(row, values)
-    recipient = hashlib.sha256(json.dumps([value.currency, whom]).encode()).hexdigest()[:16]
+    customer = scope.inquiry.customer_id if scope.inquiry else None
+    payee = as_text(values.get(row.payee_argument or row.bound_argument, ""))
+    whom, is_exact = _meant_by(payee) if row.payee_argument else (customer, True)
+    if not (payee and whom):
+        raise invalid(_("The call does not say whom it pays."))
+    recipient = _digest(value.currency, whom)
+    asker = _digest(value.currency, customer) if customer else ""
+    earlier = _earlier(scope, recipient, asker)
     return {
         "amount": value.amount,
         "currency": value.currency,
         "recipient": recipient,
-        "given_before": _given_before(scope, recipient),
+        "asker": asker,
+        # It makes a warning, and autopilot leaves any card with a warning to people.
+        "stranger": payee if customer and not (whom == customer and is_exact) else "",
+        "given_before": sum((c.amount for c in earlier if c.recipient == recipient), ZERO),
+        "given_to_others": sum((c.amount for c in earlier if c.recipient != recipient), ZERO),
     }
 
 
@@ -48,26 +59,31 @@ def _money_in(row: CustomTool, values: Mapping[str, Any]) -> Money:
     return Money(money.exact(Decimal(written), currency), currency)
 
 
-def _named_in(row: CustomTool, values: Mapping[str, Any]) -> object:
-    """Whom the arguments mean, however they are spelt and whatever optional remarks come along."""
-    remarks = {"reason", row.amount_argument, row.currency}
-    names = set(row.schema.get("required", [])) - remarks or values.keys() - remarks
-    texts = [one_line(as_text(values.get(name))).lower() for name in sorted(names)]
-    for text in texts:
-        with suppress(ValidationError):
-            address = contacts.spelling(contacts.Kind.EMAIL, text)
-            customer = contacts.holder_of(contacts.Kind.EMAIL, address)
-            return customer.pk if customer else address
-    return [row.name, texts]
+def _meant_by(payee: str) -> tuple[int | str, bool]:
+    """A customer's id or else tidied text, and whether no more than A to Z had to be lowered.
+
+    Ceilings count every spelling together, but the other side may take an odd one for someone else.
+    """
+    text = one_line(payee).lower()
+    with suppress(ValidationError):
+        text = contacts.spelling(contacts.Kind.EMAIL, text)
+        if customer := contacts.holder_of(contacts.Kind.EMAIL, text):
+            return customer.pk, payee.encode().lower() == text.encode()
+    return text, False
 
 
-def _given_before(scope: Scope, recipient: str) -> Decimal:
+def _digest(currency: str, whom: int | str) -> str:
+    return hashlib.sha256(json.dumps([currency, whom]).encode()).hexdigest()[:16]
+
+
+def _earlier(scope: Scope, recipient: str, asker: str) -> list[CustomCall]:
+    """By payee and by customer, so that neither many senders nor many payees gain anything."""
     sent = Action.objects.filter(
+        Q(preview__recipient=recipient) | (Q(preview__asker=asker) if asker else Q()),
         order=None,
         status__in=[Action.Status.IN_FLIGHT, Action.Status.UNKNOWN, Action.Status.DONE],
         proposal__decided_at__date__gte=scope.day - COUNTED_FOR,
-        preview__recipient=recipient,
     )
     earlier = [*(action.change for action in sent), *scope.followed]
-    same = (c for c in earlier if isinstance(c, CustomCall) and c.recipient == recipient)
-    return sum((change.amount for change in same), ZERO)
+    calls = (change for change in earlier if isinstance(change, CustomCall))
+    return [c for c in calls if c.recipient == recipient or (asker and c.asker == asker)]

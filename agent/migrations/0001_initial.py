@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ('bound_argument', models.CharField(blank=True, max_length=64, verbose_name="Customer's argument")),
                 ('amount_argument', models.CharField(blank=True, max_length=64, verbose_name="Amount's argument")),
                 ('currency', models.CharField(blank=True, max_length=64, verbose_name='Currency')),
+                ('payee_argument', models.CharField(blank=True, max_length=64, verbose_name="Payee's argument")),
                 ('effect', models.CharField(blank=True, choices=[('refund', 'Money has gone back'), ('cancellation', 'Something is cancelled'), ('replacement', 'A replacement is sent'), ('return', 'A return is accepted'), ('exchange', 'An exchange is made'), ('address', 'An address is changed'), ('account', 'An account is changed')], max_length=20, verbose_name='What a reply may claim')),
                 ('preview', models.CharField(blank=True, max_length=200, verbose_name='Preview sentence')),
                 ('is_on', models.BooleanField(default=False, verbose_name='On')),

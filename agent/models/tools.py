@@ -41,7 +41,7 @@ class CustomTool(models.Model):
 
     DEFINITION = (
         *("pk", "name", "label", "description", "schema", "tier", "scope", "bound_argument"),
-        *("amount_argument", "currency", "effect", "preview", "kind", "target"),
+        *("amount_argument", "currency", "payee_argument", "effect", "preview", "kind", "target"),
     )
 
     name = models.CharField(_("Name"), max_length=64, unique=True)
@@ -56,6 +56,8 @@ class CustomTool(models.Model):
     amount_argument = models.CharField(_("Amount's argument"), max_length=64, blank=True)
     currency = models.CharField(_("Currency"), max_length=64, blank=True)
     """A code such as USD, or the name of the argument that holds one."""
+    payee_argument = models.CharField(_("Payee's argument"), max_length=64, blank=True)
+    """It says whom the money goes to. Only a bound tool that pays its customer can do without."""
     effect = models.CharField(
         _("What a reply may claim"),
         max_length=20,

@@ -122,7 +122,9 @@ def _given_back_before(actions: Sequence[Action]) -> list[Money]:
     changes = [action.change for action in reversed(actions) if action.change.money]
     orders = {c.before.id: c.before for c in changes if isinstance(c, OrderChange)}
     others = {c.recipient: c for c in changes if isinstance(c, CustomCall)}
+    askers = {c.asker: c for c in changes if isinstance(c, CustomCall)}
     return [
         *(order.money(order.given_back) for order in orders.values()),
         *(Money(call.given_before, call.currency) for call in others.values()),
+        *(Money(call.given_to_others, call.currency) for call in askers.values()),
     ]

@@ -100,8 +100,9 @@ def test_a_run_that_turns_to_orders_while_the_shop_is_down_stops(desk, shop, mod
     ("words", "is_drafted"),
     [("Cancel order 1001.", True), ("Cancel order 1002.", False), ("Cancel my order.", False)],
 )
-def test_an_invalid_order_stops_only_what_could_be_about_it(desk, shop, words, is_drafted):
-    shop.shop.orders["#1002"] = shop.order | {"number": "#1002", "total": "-1"}
+@pytest.mark.parametrize("flaw", [{"total": "-1"}, {"customer_email": ""}])
+def test_an_invalid_order_stops_only_what_could_be_about_it(desk, shop, words, is_drafted, flaw):
+    shop.faults[READ] = answers(200, results=[shop.order, shop.order | {"number": "#1002"} | flaw])
     asked = desk.receive(words)
 
     assert bool(asked.proposal) == is_drafted

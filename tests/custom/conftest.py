@@ -89,6 +89,8 @@ class Tools:
             "currency": "USD",
             "preview": "Credit {amount}",
         }
+        if fields.get("scope", "customer") != "customer":
+            terms["payee_argument"] = "email"
         return self.add(**terms | fields)
 
 

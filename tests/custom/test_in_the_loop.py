@@ -127,12 +127,19 @@ def test_splitting_a_sum_does_not_get_round_a_ceiling(desk, tools, model):
 
 @pytest.mark.parametrize(
     ("required", "whom", "other"),
-    [(["to", "note"], "a@example.org", "b@example.org"), (["to"], "acct-1", "acct-2")],
+    [
+        (["to", "note"], "a@example.org", "b@example.org"),
+        (["to", "note"], "acct-1", "acct-2"),
+        ([], "acct-1", "acct-2"),
+    ],
 )
 def test_rewording_a_call_does_not_get_round_a_ceiling(desk, tools, required, whom, other):
     arguments = json.loads(schema(to="string", note="string", amount="string"))
     tools.credit(
-        scope="staff", bound_argument="", schema=json.dumps(arguments | {"required": required})
+        scope="staff",
+        bound_argument="",
+        payee_argument="to",
+        schema=json.dumps(arguments | {"required": required}),
     )
     desk.set_rights("agent", ceilings={"USD": Decimal(30)})
 
@@ -224,11 +231,12 @@ def test_what_an_outside_tool_says_cannot_lead_to_a_high_risk_tool(desk, tools, 
     terms = {"tools": ["credit"], "ceiling": 50, "currency": "USD", "uses": 1, "expires_at": until}
     grants.issue(desk.admin.user, holder=desk.supervisor.user, **terms)
     backend.status = 400  # An error's text is no safer.
-    model.will(call("credit", amount=5), call("points"), call("credit", amount=6), say("Done."))
+    first, second = (call("credit", email=CUSTOMER, amount=amount) for amount in (5, 6))
+    model.will(first, call("points"), second, say("Done."))
 
     desk.supervisor.does(asking.request, "Credit them.")
 
     answers = [step.answered for step in Step.objects.filter(kind="tool").order_by("pk")]
     assert [each.get("code") for each in answers] == [None, "tool_refused", "grant_required"]
     with refused("over_grant"):
-        desk.supervisor.ask("credit", amount="51")
+        desk.supervisor.ask("credit", email=CUSTOMER, amount="51")

@@ -84,7 +84,7 @@ def test_arguments_stay_data(desk, tools, backend):
 def test_only_a_plain_sum_is_an_amount(desk, tools, amount):
     tools.credit(scope="staff", bound_argument="")
     with pytest.raises(Exception, match=r"amount must|decimals"):
-        desk.agent.ask("credit", amount=amount)
+        desk.agent.ask("credit", email=CUSTOMER, amount=amount)
 
 
 def presses_test(person, row, **typed):
@@ -100,7 +100,16 @@ def presses_test(person, row, **typed):
 @pytest.mark.parametrize(
     ("terms", "code"),
     [
-        ({"tier": "read", "amount_argument": "", "currency": "", "rights": False}, "not_allowed"),
+        (
+            {
+                "tier": "read",
+                "amount_argument": "",
+                "currency": "",
+                "payee_argument": "",
+                "rights": False,
+            },
+            "not_allowed",
+        ),
         ({"rights": False}, "not_allowed"),
         ({"tier": "high_risk"}, "grant_required"),
         ({"is_on": ""}, "unknown_tool"),
@@ -109,7 +118,8 @@ def presses_test(person, row, **typed):
 def test_the_test_button_gets_the_gateways_verdict(desk, tools, backend, terms, code):
     row = tools.credit(scope="staff", bound_argument="", **terms)
 
-    assert presses_test(desk.admin, row, amount="3").context["form"].non_field_errors()
+    answer = presses_test(desk.admin, row, email=CUSTOMER, amount="3")
+    assert answer.context["form"].non_field_errors()
 
     assert [facts["code"] for facts in desk.audited("tool.refused")] == [code]
     assert (backend.requests, Proposal.objects.count()) == ([], 0)

@@ -5,7 +5,8 @@ import pytest
 from tests.shopify.steps import fetched
 from tests.shopify.store import CUSTOMER, line, parcel, payment
 from tickets.connections import refresh
-from tickets.models import Order
+from tickets.connections.shopify import finding
+from tickets.models import Connection, Order
 
 
 def numbers():
@@ -88,3 +89,24 @@ def test_an_order_that_was_imported_earlier_is_not_doubled(desk, shopify, curren
 
     order = Order.objects.get()
     assert (order.pk, order.source_id, order.currency) == (imported.pk, "shopify", currency)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "cause"),
+    [
+        ({"createdAt": "soon"}, "could not be read"),
+        ({"lines": [line(f"Tea {number}", "1.0") for number in range(90)]}, "too many lines"),
+    ],
+)
+def test_an_unusable_order_stops_only_what_could_be_about_it(
+    desk, shopify, monkeypatch, flaw, cause
+):
+    monkeypatch.setattr(finding, "MOST_LINES", 1)
+    shopify.add(shipped=False)
+    shopify.add(shipped=False, **flaw)
+
+    assert desk.receive("Cancel order 1001.", sender=CUSTOMER).proposal
+    assert numbers() == {"#1001"}
+    assert cause in Connection.objects.get().fault
+    for words in ("Cancel order 1002.", "Cancel my order."):
+        assert desk.receive(words, sender=CUSTOMER).run.stop_reason == "shop_unreachable"

@@ -15,7 +15,7 @@ from infrastructure import outbound
 from infrastructure.refusals import Refusal
 from tickets.changes import Accepted, NeverReceived, NotDone, Occasion, Unknown
 from tickets.connections.forms import ConnectionForm
-from tickets.connections.shop import Found, Operation, Shop
+from tickets.connections.shop import Found, Operation, Shop, unusable
 from tickets.orders.changes import OrderChange
 
 SECONDS_TO_READ, SECONDS_TO_WRITE = 10, 20
@@ -61,10 +61,11 @@ class HttpShop(Shop):
         return {operation for operation in Operation if operation.value in offered}
 
     def orders_of(self, email: str) -> list[Found]:
-        found = self._orders(email=email)
-        if not all(order.get("customer_email") for order in found):
-            raise _malformed("customer_email")
-        return found
+        fault = _malformed("customer_email")
+        return [
+            order if order.get("customer_email") else unusable(order.get("number", ""), fault)
+            for order in self._orders(email=email)
+        ]
 
     def orders_numbered(self, numbers: Sequence[str]) -> list[Found]:
         return [

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.utils.module_loading import import_string
 
+from infrastructure.refusals import Refusal
 from tickets.changes import Occasion
 from tickets.models import Connection, OrderSource
 
@@ -21,6 +22,11 @@ KINDS = {
     Connection.Kind.HTTP.value: "tickets.connections.http.HttpShop",
     Connection.Kind.SHOPIFY.value: "tickets.connections.shopify.shop.Shopify",
 }
+
+
+def unusable(number: object, fault: Refusal) -> Found:
+    """In place of an order that a shop has but cannot give. It is left out as invalid."""
+    return {"number": number, "fault": fault}
 
 
 class Shop(ABC):

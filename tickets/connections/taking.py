@@ -32,6 +32,8 @@ def take(connection: Connection, found: Sequence[Found], leaving: Collection[str
             batch[checked["number"]] = checked
         except Refusal as refusal:
             taken.faults[number_of(order)] = _fault(connection, number_of(order), refusal)
+    # One order may have been found twice, by address and by number. A fault in either keeps it out.
+    batch = {number: each for number, each in batch.items() if number not in taken.faults}
     if not batch:
         return taken
     _adopt(connection, batch)
@@ -58,6 +60,8 @@ def _fault(connection: Connection, number: str, refusal: Refusal) -> str:
 def _checked(connection: Connection, order: Found) -> Facts:
     from tickets.orders.api import OrderSerializer  # The API's views import this package.
 
+    if isinstance(fault := order.get("fault"), Refusal):
+        raise fault
     said = {name: _masked(connection, value) for name, value in order.items() if name != "source"}
     serializer = OrderSerializer(data=said)
     if not serializer.is_valid():

@@ -99,6 +99,13 @@ class Dispute(Answer):
     status: str
 
 
+class Offer(Answer, extra="allow"):
+    """An order, read only far enough to tell whether it is wanted."""
+
+    name: str
+    email: Text
+
+
 class Order(Answer):
     id: str
     name: str

@@ -2,25 +2,32 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from pydantic import ValidationError
 
 from infrastructure.refusals import Refusal
 from tickets.connections.shopify import documents
-from tickets.connections.shopify.answers import Line, Order, Page
+from tickets.connections.shopify.answers import Line, Offer, Order, Page
 from tickets.connections.shopify.client import Client
 from tickets.models.orders import order_key
 
 MOST_PAGES, MOST_LINES = 5, 2000
 
 
-def by_email(client: Client, email: str) -> list[Order]:
+class Unusable(NamedTuple):
+    name: str
+    fault: Refusal
+
+
+def by_email(client: Client, email: str) -> list[Order | Unusable]:
     return _search(
         client, f"email:{_phrase(email)}", lambda order: order.email.lower() == email.lower()
     )
 
 
-def by_number(client: Client, numbers: Sequence[str]) -> list[Order]:
+def by_number(client: Client, numbers: Sequence[str]) -> list[Order | Unusable]:
     if not (keys := set(filter(None, map(order_key, numbers)))):
         return []
     names = (name for number in numbers for name in (number, f"#{number.removeprefix('#')}"))
@@ -30,7 +37,9 @@ def by_number(client: Client, numbers: Sequence[str]) -> list[Order]:
 
 def the_order(client: Client, number: str) -> Order:
     match [order for order in by_number(client, [number]) if order.name == number]:
-        case [order]:
+        case [Unusable(fault=fault)]:
+            raise fault
+        case [Order() as order]:
             return order
         case []:
             raise Refusal("order_gone", _("The shop does not show order %s.") % number)
@@ -42,22 +51,29 @@ def _phrase(text: str) -> str:
     return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", text))
 
 
-def _search(client: Client, search: str, is_meant: Callable[[Order], bool]) -> list[Order]:
-    found, cursor = list[Order](), None
+def _search(
+    client: Client, search: str, is_meant: Callable[[Offer], bool]
+) -> list[Order | Unusable]:
+    found, cursor = list[Order | Unusable](), None
     for _page in range(MOST_PAGES):
-        page = client.read(documents.ORDERS, Page[Order], "orders", search=search, after=cursor)
-        found += [_with_all_lines(client, order) for order in page.nodes if is_meant(order)]
+        page = client.read(documents.ORDERS, Page[Offer], "orders", search=search, after=cursor)
+        found += [_whole(client, offer) for offer in page.nodes if is_meant(offer)]
         if not page.has_more:
             break
         cursor = page.cursor
     return found
 
 
-def _with_all_lines(client: Client, order: Order) -> Order:
+def _whole(client: Client, offer: Offer) -> Order | Unusable:
+    try:
+        order = Order.model_validate(offer.model_dump())
+    except ValidationError:
+        return Unusable(offer.name, Refusal("no_answer", _("Shopify's answer could not be read.")))
     lines = page = order.line_items
     while page.has_more:
         if len(lines.nodes) >= MOST_LINES or not page.nodes:
-            raise Refusal("too_many_lines", _("Order %s has too many lines to read.") % order.name)
+            cause = _("Order %s has too many lines to read.") % order.name
+            return Unusable(order.name, Refusal("too_many_lines", cause))
         page = client.read(
             documents.MORE_LINES, Page[Line], "order.lineItems", id=order.id, after=page.cursor
         )

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from infrastructure.refusals import Refusal
 from tickets.changes import NotDone, Occasion
-from tickets.connections.shop import Found, Operation, Shop
+from tickets.connections.shop import Found, Operation, Shop, unusable
 from tickets.connections.shopify import (
     addresses,
     answers,
@@ -72,10 +72,10 @@ class Shopify(Shop):
         return set(filter(None, WAYS)) if "write_orders" in scopes else set()
 
     def orders_of(self, email: str) -> list[Found]:
-        return [facts.of(order) for order in finding.by_email(self.client, email)]
+        return [_found(order) for order in finding.by_email(self.client, email)]
 
     def orders_numbered(self, numbers: Sequence[str]) -> list[Found]:
-        return [facts.of(order) for order in finding.by_number(self.client, numbers)]
+        return [_found(order) for order in finding.by_number(self.client, numbers)]
 
     def send(self, change: OrderChange, occasion: Occasion) -> str:
         order, shown = finding.the_order(self.client, change.before.number), change.before
@@ -86,6 +86,10 @@ class Shopify(Shop):
     def look_up(self, change: OrderChange, occasion: Occasion) -> str:
         order = finding.the_order(self.client, change.before.number)
         return _number(WAYS[change.operation].look_up(self.client, order, change, occasion))
+
+
+def _found(order: answers.Order | finding.Unusable) -> Found:
+    return unusable(*order) if isinstance(order, finding.Unusable) else facts.of(order)
 
 
 def _number(global_id: str) -> str:
