@@ -1,12 +1,18 @@
-from typing import Self
+from typing import Any, Self
 
 from django.apps import apps
 from django.db import models
+from django.db.models.lookups import IsNull
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Ability, User
+
+
+def _any(rows: models.QuerySet[Any]) -> models.Q:
+    """Not `Exists`: under an OR, PostgreSQL would hash the whole table to show one page."""
+    return models.Q(IsNull(models.Subquery(rows.order_by().values("customer")[:1]), False))
 
 
 class CustomerQuerySet(models.QuerySet["Customer"]):
@@ -19,11 +25,7 @@ class CustomerQuerySet(models.QuerySet["Customer"]):
         theirs = models.Q(customer=models.OuterRef("pk"))
         inquiries = apps.get_model("tickets.Inquiry").objects.filter(theirs)
         orders = apps.get_model("tickets.Order").objects.filter(theirs)
-        return self.filter(
-            models.Exists(orders)
-            | models.Exists(inquiries.visible_to(actor))
-            | ~models.Exists(inquiries)
-        )
+        return self.filter(_any(orders) | _any(inquiries.visible_to(actor)) | ~_any(inquiries))
 
 
 class Customer(models.Model):
