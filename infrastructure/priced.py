@@ -18,7 +18,13 @@ def amount(**options: Any) -> serializers.DecimalField:
     return serializers.DecimalField(None, None, min_value=money.ZERO, **options)
 
 
+class CurrencyField(serializers.CharField):
+    keywords = {"pattern": "^[A-Za-z]{3}$"}
+
+
 class PricedSerializer(serializers.ModelSerializer[M]):
+    currency = CurrencyField(max_length=3, help_text="An ISO 4217 code.")
+
     def places(self, data: dict[str, Any]) -> list[Place]:
         raise NotImplementedError
 

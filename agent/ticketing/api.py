@@ -11,6 +11,7 @@ from agent.models import Proposal
 from agent.proposals.api import ProposalSerializer
 from agent.ticketing import acting
 from infrastructure.api.bodies import IdField, parsed, shown
+from infrastructure.api.constraints import one_filled
 from tickets.models import Ticket
 from tickets.ticketing import linking
 from tickets.ticketing.api import TicketFields, TicketHousekeeping, TicketSerializer
@@ -26,6 +27,8 @@ class NewTicketSerializer(TicketFields):
 
 
 class NewCommentSerializer(serializers.Serializer[Any]):
+    keywords = one_filled("body", "status")
+
     body = serializers.CharField(max_length=Ticket.MAX_LENGTH, allow_blank=True, default="")
     status = serializers.ChoiceField(Ticket.Status.choices, required=False)
 

@@ -10,7 +10,7 @@ from accounts.api import KeyedViewSet
 from agent import gateway
 from agent.scope import Scope
 from agent.tools import Tier, steering
-from infrastructure.api.bodies import checked, parsed, shown
+from infrastructure.api.bodies import parsed, queried, shown
 from infrastructure.api.lists import Filters
 from infrastructure.refusals import Refusal
 
@@ -39,7 +39,7 @@ class ToolViewSet(KeyedViewSet):
 
     def list(self, request: Request) -> Response:
         """All that this key may ask for, on one page."""
-        checked(Filters, request.query_params.dict())
+        queried(Filters, request.query_params.dict())
         tools = [t for t in gateway.offered_in(Scope(self.actor)) if t.name not in steering.NAMES]
         results = [shown(ToolSerializer, tool) for tool in tools]
         return Response({"next": None, "previous": None, "results": results})

@@ -3,7 +3,6 @@
 import statistics
 import time
 import uuid
-from base64 import b64encode
 from email.message import EmailMessage
 from functools import partial
 
@@ -45,7 +44,7 @@ def _pages():
         client, oldest = _client(email), Inquiry.objects.visible_to(User.objects.get(email=email))
         # What `next` would hold after a walk to the oldest full page.
         position = oldest.order_by("pk").values_list("pk", flat=True)[PAGE]
-        last = {"cursor": b64encode(f"p={position}".encode()).decode()}
+        last = {"cursor": position}
         for name, query in zip(results, ({}, last), strict=True):
             get = partial(client.get, "/api/v1/inquiries/", query)
             page = get().json()

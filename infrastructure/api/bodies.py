@@ -12,6 +12,8 @@ from django.db.models import BigIntegerField
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.request import Request
 
+from infrastructure.api.json_types import mistyped, too_long
+
 Shape = type[serializers.Serializer[Any]]
 
 
@@ -49,6 +51,11 @@ class RowField(serializers.PrimaryKeyRelatedField[Any]):
 
 
 class MomentField(serializers.DateTimeField):
+    keywords = {
+        "pattern": "^(190[1-9]|19[1-9][0-9]|2[0-9]{3})-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])"
+        r"T([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
+    }
+
     def enforce_timezone(self, value: datetime) -> datetime:
         if not 1900 < value.year < 3000:
             raise serializers.ValidationError(f"The year {value.year} cannot be right.")
@@ -70,7 +77,18 @@ def parsed(shape: Shape, request: Request) -> dict[str, Any]:
 
 
 def checked(shape: Shape, data: Any) -> dict[str, Any]:
-    return dict(_built(shape).run_validation(_without_nulls(_built(shape), data)))
+    fields = dict(_built(shape).run_validation(_without_nulls(_built(shape), data)))
+    if causes := dict(mistyped(_built(shape), data)):
+        raise serializers.ValidationError(causes)
+    return fields
+
+
+def queried(shape: Shape, query: dict[str, str]) -> dict[str, Any]:
+    """A query has no types: all of it is text."""
+    fields, known = dict(_built(shape).run_validation(query)), _built(shape).fields
+    if causes := {name: why for name in query if (why := too_long(known.get(name), query[name]))}:
+        raise serializers.ValidationError(causes)
+    return fields
 
 
 def shown(shape: Shape, row: Any) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Filters and cursor pages. A query that is not understood is refused, never ignored."""
 
-import re
 from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import exceptions, filters, pagination, serializers
 from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
 
-from infrastructure.api.bodies import MomentField, Strict, checked
+from infrastructure.api.bodies import MomentField, Strict, queried
 
 PAGE, LARGEST_PAGE = 50, 200
 
@@ -15,7 +15,11 @@ PAGE, LARGEST_PAGE = 50, 200
 class Filters(Strict):
     """A list's query. A field's source is its lookup, unless a method `by_<source>` narrows."""
 
-    cursor = serializers.CharField(help_text="As `next` has it.")
+    cursor = serializers.RegexField(
+        r"^b?[0-9]{1,18}$",
+        help_text="As `next` has it.",
+        error_messages={"invalid": "This is not one that a page has given."},
+    )
     limit = serializers.IntegerField(
         min_value=1, help_text=f"{PAGE} unless given. A page never has more than {LARGEST_PAGE}."
     )
@@ -29,7 +33,7 @@ class Filters(Strict):
 
     @classmethod
     def narrow(cls, rows: QuerySet[Any], query: dict[str, str]) -> QuerySet[Any]:
-        for lookup, value in checked(cls, query).items():
+        for lookup, value in queried(cls, query).items():
             if method := getattr(cls, f"by_{lookup}", None):
                 rows = method(rows, value)
             elif lookup not in Filters._declared_fields:
@@ -59,13 +63,15 @@ class NewestFirst(pagination.CursorPagination):
     max_page_size = LARGEST_PAGE
 
     def decode_cursor(self, request: Request) -> pagination.Cursor | None:
-        try:
-            cursor = super().decode_cursor(request)
-            if not cursor or re.fullmatch("[0-9]{1,18}", str(cursor.position)):
-                return cursor
-        except exceptions.NotFound:
-            pass
-        raise exceptions.ValidationError({"cursor": "This is not one that a page has given."})
+        """An id, after a `b` if it leads back. `Filters` has checked it."""
+        if not (text := request.query_params.get("cursor", "").strip()):
+            return None
+        position: Any = text.removeprefix("b")
+        return pagination.Cursor(offset=0, reverse=text != position, position=position)
+
+    def encode_cursor(self, cursor: pagination.Cursor) -> str:
+        text = f"{'b' if cursor.reverse else ''}{cursor.position}"
+        return replace_query_param(str(self.base_url), "cursor", text)
 
     def get_schema_operation_parameters(self, view: Any) -> list[Any]:
         return []  # `Filters` has them.

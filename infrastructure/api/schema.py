@@ -10,6 +10,7 @@ from drf_spectacular import generators, openapi
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 
 from infrastructure.api.bodies import Strict
+from infrastructure.api.constraints import TEXT, constrained, or_a_number
 from infrastructure.api.errors import ErrorSerializer
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -64,15 +65,37 @@ class Schema(openapi.AutoSchema):
             for status, why in sorted(errors.items())
         }
 
+    def _map_serializer_field(
+        self, field: Any, direction: Any, bypass_extensions: bool = False
+    ) -> Any:
+        mapped: Any = super()._map_serializer_field
+        schema = mapped(field, direction, bypass_extensions)
+        return constrained(field, schema) if direction == "request" and schema else schema
+
+    def _insert_field_validators(self, field: Any, schema: Any) -> None:
+        """It takes any pattern to rule out a blank, which would then fit `oneOf` twice."""
+        insert: Any = super()._insert_field_validators
+        pattern = schema.pop("pattern") if schema.get("pattern") in (TEXT, "") else ""
+        insert(field, schema)
+        schema |= {"pattern": pattern} if pattern else {}
+
+    def _get_request_for_media_type(self, serializer: Any, direction: Any = "request") -> Any:
+        """A body that must have one of several fields cannot be left out."""
+        request: Any = super()._get_request_for_media_type
+        schema, is_required = request(serializer, direction)
+        return schema, is_required or "anyOf" in getattr(serializer, "keywords", {})
+
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         mapped: Any = super()._map_basic_serializer
         schema = mapped(serializer, direction)
         if isinstance(serializer, Strict):
             schema["additionalProperties"] = False
         elif direction == "request":
-            for name in schema["properties"].keys() - set(schema.get("required", ())):
-                schema["properties"][name] = _or_null(schema["properties"][name])
-        return schema
+            for name, strict in schema["properties"].items():
+                lenient = or_a_number(serializer.fields[name], strict)
+                is_required = name in schema.get("required", ())
+                schema["properties"][name] = lenient if is_required else _or_null(lenient)
+        return schema | (getattr(serializer, "keywords", {}) if direction == "request" else {})
 
 
 class Generator(generators.SchemaGenerator):

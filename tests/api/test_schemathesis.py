@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from django.core.wsgi import get_wsgi_application
@@ -18,8 +19,7 @@ from tests.access import rows
 from tickets.models import Order
 
 QUICK = "--phases examples,fuzzing --max-examples 6 --seed 1"
-# The desk refuses for reasons that no schema can state, and takes 1001 for "1001".
-NOT_PROMISED = "positive_data_acceptance,negative_data_rejection"
+BUSINESS_RULES = Path(__file__).with_name("schemathesis.toml").read_text()
 # No article is named: those can be deleted, so it has to use the ones that it lists and makes.
 ROWS = {
     "actions": "to_do",
@@ -57,11 +57,11 @@ def real_ids(made):
 
 
 def test_generated_calls_find_no_server_error_and_no_mismatch(desk, address, tmp_path):
-    (tmp_path / "schemathesis.toml").write_text(real_ids(rows.make(desk)))
+    (tmp_path / "schemathesis.toml").write_text(BUSINESS_RULES + real_ids(rows.make(desk)))
     key = keys.issue(None, desk.admin.user, can_approve=True)
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{address}/api/v1/schema/"]
     command += ["--header", f"Authorization: Bearer {key}", "--no-shrink"]
-    command += ["--checks", "all", "--exclude-checks", NOT_PROMISED]
+    command += ["--checks", "all"]
     command += shlex.split(os.environ.get("SCHEMATHESIS", QUICK))
 
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

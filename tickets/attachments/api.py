@@ -24,15 +24,27 @@ class AttachmentSerializer(serializers.ModelSerializer[Attachment]):
         fields = ["id", "name", "media_type", "size", "is_read", "transcript"]
 
 
-class UploadSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(max_length=255)
-    content = serializers.CharField(help_text="The file, in base64.")
+class Base64Field(serializers.CharField):
+    keywords = {
+        "pattern": r"^\s*(([A-Za-z0-9+/]\s*){4})*([A-Za-z0-9+/]\s*){2}"
+        r"(([A-Za-z0-9+/]\s*){2}|[A-Za-z0-9+/]\s*=|=\s*=)\s*$".replace(r"\s", r"[ \t\r\n]")
+    }
 
-    def validate_content(self, text: str) -> bytes:
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        text = super().run_validation(data)
         try:
             return base64.b64decode("".join(text.split()), validate=True)
         except ValueError:
             raise serializers.ValidationError("This is not base64.") from None
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=255)
+    content = Base64Field(help_text="The file, in base64.")
+
+
+class UploadsSerializer(serializers.ListSerializer[Any]):
+    keywords = {"maxItems": uploads.MOST_FILES}
 
 
 def as_uploads(files: list[dict[str, Any]]) -> list[uploads.Upload]:

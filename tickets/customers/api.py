@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from accounts.api import ListedViewSet
 from accounts.models import Resource
 from infrastructure.api.bodies import IdField, Strict, parsed, shown
+from infrastructure.api.constraints import DOMAIN, one_filled
 from infrastructure.api.lists import since
 from tickets.customers import contacts, merging, notes
 from tickets.customers.access import visible_customer
@@ -20,14 +21,28 @@ from tickets.models.customers import CustomerNote
 from tickets.search.api import SearchFilters
 
 Kind = Contact.Kind
+PHONE = r"^[ ().-]*\+?([ ().-]*[0-9]){5,20}[ ().-]*$"
 
 
 class PhoneField(serializers.CharField):
+    keywords = {"pattern": PHONE}
+
     def run_validation(self, data: Any = serializers.empty) -> str:
         return contacts.spelling(Kind.PHONE, super().run_validation(data))
 
 
 class ContactSerializer(serializers.ModelSerializer[Contact]):
+    keywords = {
+        "anyOf": [
+            {"properties": {"kind": {"pattern": f"^{kind}$"}, "value": value}}
+            for kind, value in (
+                (Kind.EMAIL, {"format": "email", "pattern": DOMAIN}),
+                (Kind.PHONE, {"pattern": PHONE}),
+                (Kind.MARKETPLACE, {}),
+            )
+        ]
+    }
+
     class Meta:
         model = Contact
         fields = ["id", "kind", "value"]
@@ -56,6 +71,8 @@ class CustomerSerializer(serializers.ModelSerializer[Customer]):
 
 
 class NewCustomerSerializer(serializers.Serializer[Any]):
+    keywords = one_filled("name", "email", "phone")
+
     name = serializers.CharField(max_length=200, allow_blank=True, default="")
     email = serializers.EmailField(max_length=254, required=False)
     phone = PhoneField(max_length=40, required=False)

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from accounts.api import ListedViewSet
 from accounts.models import Resource
 from infrastructure.api.bodies import IdField
+from infrastructure.api.constraints import FILLED
 from infrastructure.api.lists import Filters
 from infrastructure.refusals import Conflict
 from tickets.attachments import api as files
@@ -40,13 +41,20 @@ class IncomingSerializer(serializers.Serializer[Any]):
     body = serializers.CharField(max_length=Message.MAX_LENGTH, allow_blank=True)
     verified = serializers.BooleanField(default=False)
     route = serializers.ChoiceField(Route.choices, default=Route.AUTO)
-    attachments = files.UploadSerializer(many=True, required=False)
+    attachments = files.UploadsSerializer(child=files.UploadSerializer(), required=False)
 
     def validate_attachments(self, given: list[dict[str, Any]]) -> list[Upload]:
         return files.as_uploads(given)
 
 
 class NewMessageSerializer(IncomingSerializer):
+    keywords = {
+        "anyOf": [
+            {"properties": {"kind": {"pattern": f"^{Message.Kind.CUSTOMER}$"}}},
+            {"properties": {"body": {"pattern": FILLED}, "attachments": {"maxItems": 0}}},
+        ]
+    }
+
     kind = serializers.ChoiceField(Message.Kind.choices)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

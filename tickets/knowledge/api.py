@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from accounts.api import ListedViewSet
 from accounts.models import Resource
-from infrastructure.api.bodies import Strict, checked, parsed, shown
+from infrastructure.api.bodies import Strict, parsed, queried, shown
 from infrastructure.api.lists import since
 from tickets.knowledge import editing
 from tickets.models import Article
@@ -58,5 +58,5 @@ class ArticleViewSet(ListedViewSet):
     @extend_schema(parameters=[ArticleVersionSerializer])
     def destroy(self, request: Request, pk: str) -> Response:
         article, query = self.get_object(), request.query_params.dict()
-        editing.delete(self.actor, article, **checked(ArticleVersionSerializer, query))
+        editing.delete(self.actor, article, **queried(ArticleVersionSerializer, query))
         return Response(status=HTTPStatus.NO_CONTENT)

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from accounts.api import ListedViewSet
 from accounts.models import Resource
 from infrastructure.api.bodies import IdField, MomentField, parsed, shown
+from infrastructure.api.constraints import TEXT
 from infrastructure.api.lists import Filters, since
 from infrastructure.api.schema import example
 from infrastructure.priced import Place, PricedSerializer, amount
@@ -19,7 +20,8 @@ from tickets.models import Order, OrderLine, OrderSource, Shipment
 from tickets.models.orders import order_key
 from tickets.orders import bulk_api, facts
 
-MOST_LINES = 2000
+MOST_LINES, MOST_PARTS = 2000, 30
+ADDRESS_PART = [{"type": "string", "maxLength": 1000, "pattern": TEXT}, {"type": "integer"}]
 AMOUNTS = ("total", "discount", "tax", "shipping", "paid", "refunded")
 LINE_AMOUNTS = ("unit_price", "total")
 EXAMPLE = {
@@ -40,12 +42,22 @@ class AddressField(serializers.Field[Any, Any, Any, Any]):
     """One piece of text, or named parts."""
 
     text = serializers.CharField(max_length=1000, allow_blank=True, allow_null=True)
+    keywords = {
+        "oneOf": [
+            *ADDRESS_PART,
+            {
+                "type": "object",
+                "maxProperties": MOST_PARTS,
+                "additionalProperties": {"anyOf": ADDRESS_PART, "nullable": True},
+            },
+        ]
+    }
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, dict):
             return self.checked(data)
-        if len(data) > 30:
-            raise serializers.ValidationError("An address has at most 30 parts.")
+        if len(data) > MOST_PARTS:
+            raise serializers.ValidationError(f"An address has at most {MOST_PARTS} parts.")
         return {self.checked(name): self.checked(part) or "" for name, part in data.items()}
 
     def checked(self, text: Any) -> Any:

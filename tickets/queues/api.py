@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from accounts.models import Team, User
 from infrastructure.api.bodies import MomentField, RowField, Strict
+from infrastructure.api.constraints import SPACE
 from infrastructure.text import one_line
 from tickets.inquiries import conversation
 from tickets.models import Inquiry
@@ -24,6 +25,8 @@ GUARDED = {
 
 
 class TagField(serializers.CharField):
+    keywords = {"pattern": rf"[^\x00{SPACE}]"}
+
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=LONGEST_TAG, **options)
 

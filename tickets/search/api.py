@@ -9,6 +9,8 @@ from tickets.search import index, words
 
 
 class Words(serializers.CharField):
+    keywords = {"pattern": ""}
+
     def to_internal_value(self, data: Any) -> str:
         """A control character parts words here, as in the search box, and is no fault."""
         return one_line(super().to_internal_value(data))
