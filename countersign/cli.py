@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -6,6 +7,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack some letters.
     # Assigned, not defaulted: a variable left over from another Django project must not win.
     is_demo = sys.argv[1:2] == ["demo"]
     os.environ["DJANGO_SETTINGS_MODULE"] = f"countersign.settings.{'demo' if is_demo else 'desk'}"

@@ -98,6 +98,13 @@ def test_a_new_desk_has_no_accounts_and_no_demo_and_says_how_to_make_an_admin(se
     assert "Sample messages" not in fetch(server.port, "/contact/").text
 
 
+def test_a_console_that_lacks_a_letter_shows_its_code(command):
+    command.variables["PYTHONIOENCODING"] = "ascii"
+    command.variables["COUNTERSIGN_DATA_DIR"] = str(command.folder / "dätä")
+
+    assert "d\\xe4t\\xe4" in command.start("serve", "--port", free_port()).says("Its data is in")
+
+
 def test_the_demo_keeps_apart_from_a_real_desk(command, closed_port):
     command.variables["DATABASE_URL"] = f"postgresql://desk@127.0.0.1:{closed_port}/desk"
 
