@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 
 from infrastructure import statements
 
@@ -15,6 +15,7 @@ Names = tuple[str, ...]
 _READY = {
     (models.BooleanField, bool),
     (models.CharField, str),
+    (models.EmailField, str),
     (models.ForeignKey, int),
     (models.PositiveIntegerField, int),
     (models.TextField, str),
@@ -30,6 +31,23 @@ class OftenInserted(models.Model):
         values = [_stored(each, each.pre_save(self, True), database) for each in fields]
         statement = _insert(self._meta.db_table, _columns(fields), _columns(returned))
         return statements.run(database, statement, values).rows
+
+
+def insert_pair(row: models.Model, dependant: models.Model) -> None:
+    """Both or neither, for models that no receiver listens to. The second is keyed by the first."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "postgresql" or database.in_atomic_block:
+        with transaction.atomic():
+            row.save()
+            dependant.save(force_insert=True)
+        return
+    values = [
+        _stored(field, field.pre_save(each, True), database)
+        for each in (row, dependant)
+        for field in _given(type(each))
+    ]
+    [(row.pk,)] = statements.run(database, _pair(type(row), type(dependant)), values).rows
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update_if(row: models.Model, expected: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
@@ -60,6 +78,21 @@ def _insert(table: str, columns: Names, returned: Names) -> str:
     target = f"{quoted(table)} ({', '.join(map(quoted, columns))})"
     insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"  # noqa: S608
     return f"{insert} RETURNING {', '.join(map(quoted, returned))}" if returned else insert
+
+
+@cache
+def _given(model: Any) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if not field.primary_key]
+
+
+@cache
+def _pair(model: Any, dependant: Any) -> str:
+    quoted = connection.ops.quote_name
+    first = _insert(model._meta.db_table, _columns(_given(model)), ("id",))
+    key, *others = map(quoted, _columns([dependant._meta.pk, *_given(dependant)]))
+    target = f"{quoted(dependant._meta.db_table)} ({', '.join([key, *others])})"
+    second = f"INSERT INTO {target} SELECT id{', %s' * len(others)} FROM made"  # noqa: S608
+    return f"WITH made AS ({first}) {second} RETURNING {key}"
 
 
 @cache

@@ -10,7 +10,7 @@ from django.db import IntegrityError, InterfaceError, OperationalError, connecti
 from django.utils import timezone
 
 from accounts.models import User
-from infrastructure import statements
+from infrastructure import statements, writes
 from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.mail import reading
@@ -62,9 +62,7 @@ def receive(
         due_at=now + GRACE,
     )
     try:
-        with transaction.atomic():
-            mail.save()
-            Original.objects.create(mail=mail, raw=raw)
+        writes.insert_pair(mail, Original(mail=mail, raw=raw))
     except IntegrityError:
         if (stored := IncomingMail.objects.filter(digest=mail.digest).first()) is None:
             raise
