@@ -47,6 +47,7 @@ def _set_up(connection: Any, **kwargs: Any) -> None:
     if connection.vendor == "postgresql" and not hasattr(driver, "cursor_for"):
         # Or the first five uses are each planned afresh. Django's own queries are not affected.
         driver.execute("SET plan_cache_mode = force_generic_plan")
+        driver.execute("SET jit = off")  # Compiling a report's query takes longer than running it.
         driver.prepared_max = MOST_KEPT
         driver.cursor_for = lru_cache(MOST_KEPT)(lambda sql: _cursor(driver))
 
