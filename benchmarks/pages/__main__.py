@@ -17,6 +17,8 @@ from benchmarks.timing import hardware, print_row
 
 PEER = SHARED.resolve() / "tools" / "helpdesk_peer.py"
 VIEWERS = ("agent", "supervisor")
+ARRIVALS = 300
+"""On each side. Fifteen would take under 0.1 s, which one hiccup of the machine can fill."""
 
 
 def options():
@@ -70,14 +72,27 @@ def time_peer(uv, database, count):
     if not database.is_loaded():
         database.create()
     print("Running the peer, which first loads its database if that is empty.", flush=True)
-    command = [uv, "run", "--quiet", "--no-project", PEER, database.location, str(count)]
+    command = [uv, "run", "--quiet", "--no-project", "--with-requirements", PEER, "python"]
+    command += [Path(__file__).with_name("peer.py"), PEER.parent, str(ARRIVALS)]
+    command += [database.location, str(count)]
     output = output_of(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     database.mark_loaded()
     return {name: float(ms) for name, ms in re.findall(r"^(.+?) +([\d.]+) ms$", output, re.M)}
 
 
-def print_table(database, peer):
-    ours = json.loads(output_of(our_side(database, "time")))
+def peers_figures(chosen, database, saved):
+    if not chosen.ours:
+        saved.write_text(json.dumps(time_peer(chosen.uv, database, chosen.count)))
+    elif saved.exists():
+        print("The peer's figures are from an earlier run.")
+    return json.loads(saved.read_text()) if saved.exists() else {}
+
+
+def compare(database, time_the_peer=dict):
+    """The peer ends with arrivals, so ours follow at once, on a machine in the same state."""
+    ours = json.loads(output_of(our_side(database, "pages")))
+    peer = time_the_peer()
+    ours |= json.loads(output_of(our_side(database, "arrivals", str(ARRIVALS))))
     print(f"\n{database.engine}, median ms\n")
     headings = ["Page", "Requests", "Agent", "Supervisor"]
     headings += ["django-helpdesk", "Times as fast, agent", "supervisor"] if peer else []
@@ -112,13 +127,9 @@ def main():
         load(wanted, chosen.count)
         if postgresql in wanted:
             saved = folder / f"peer_{suffix}.json"
-            if not chosen.ours:
-                saved.write_text(json.dumps(time_peer(chosen.uv, peers, chosen.count)))
-            elif saved.exists():
-                print("The peer's figures are from an earlier run.")
-            print_table(postgresql, json.loads(saved.read_text()) if saved.exists() else {})
+            compare(postgresql, lambda: peers_figures(chosen, peers, saved))
         if sqlite in wanted:
-            print_table(sqlite, {})
+            compare(sqlite)
 
 
 main()

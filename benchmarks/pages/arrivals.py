@@ -5,6 +5,7 @@ import time
 import uuid
 from email.message import EmailMessage
 from functools import partial
+from itertools import cycle
 
 from django.test import Client
 
@@ -14,28 +15,31 @@ from benchmarks.pages.history import AGENT, SUPERVISOR
 from benchmarks.pages.visits import REPEATS
 from infrastructure.api.lists import PAGE
 from tickets.mail import intake
+from tickets.mail.intake.filing import AN_HOUR_FROM_ONE_SENDER
 from tickets.models import Inquiry, Mailbox
 from tickets.search import index
 
 MAILBOX = "help@example.com"
 
 
-def time_all():
-    """Last of all, since it adds to the history. Each pass has a sender of its own, for the cap."""
+def time_all(repeats):
+    """Last of all, since it adds to the history."""
     Mailbox.objects.all().only("pk").delete()  # A kept one has secrets under another run's key.
     Mailbox.objects.create(address=MAILBOX, team=Team.objects.first())
-    results = _pages()
+    results = {}
     for name, prepare in [("API create", _by_api), ("receive one mail", _by_mail)]:
         results[name] = {"compares_with": name, "requests": 1}
         for viewer, email in [("agent", AGENT), ("supervisor", SUPERVISOR)]:
-            sender = f"{uuid.uuid4().hex}@example.org"
-            results[name][viewer] = _median(prepare(sender, email))
-            done = Inquiry.objects.filter(address=sender, runs__status="queued")
-            assert index.matching(done, "parcel").count() == REPEATS + 1, name
+            # Past the cap on one sender, a mail would start no run.
+            many = range(repeats // AN_HOUR_FROM_ONE_SENDER + 1)
+            senders = [f"{uuid.uuid4().hex}@example.org" for _each in many]
+            results[name][viewer] = _median(prepare(cycle(senders), email), repeats)
+            done = Inquiry.objects.filter(address__in=senders, runs__status="queued")
+            assert index.matching(done, "parcel").count() == repeats + 1, name
     return results
 
 
-def _pages():
+def time_lists():
     results = {
         f"API list, {which} page": {"compares_with": None, "requests": 1}
         for which in ("first", "last")
@@ -53,9 +57,9 @@ def _pages():
     return results
 
 
-def _median(work):
+def _median(work, repeats=REPEATS):
     times = []
-    for _repeat in range(REPEATS + 1):
+    for _repeat in range(repeats + 1):
         began = time.perf_counter()
         work()
         times.append((time.perf_counter() - began) * 1000)
@@ -67,17 +71,17 @@ def _client(email):
     return Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {key}"})
 
 
-def _by_api(sender, email):
+def _by_api(senders, email):
     client = _client(email)
-    fields = {"customer_email": sender, "subject": "Parcel", "body": "Late"}
-    return lambda: client.post("/api/v1/inquiries/", fields, "application/json")
+    bodies = ({"customer_email": each, "subject": "Parcel", "body": "Late"} for each in senders)
+    return lambda: client.post("/api/v1/inquiries/", next(bodies), "application/json")
 
 
-def _by_mail(sender, _email):
+def _by_mail(senders, _email):
     def receive():
         """Writing the mail and looking up the mailbox are timed too, as they are for the peer."""
         mail = EmailMessage()
-        mail["From"], mail["To"], mail["Subject"] = sender, MAILBOX, "Parcel"
+        mail["From"], mail["To"], mail["Subject"] = next(senders), MAILBOX, "Parcel"
         mail["Message-ID"] = f"<{uuid.uuid4()}@example.org>"
         mail.set_content("My parcel never arrived.")
         intake.receive(mail.as_bytes(), None)  # It is found by its address.

@@ -24,8 +24,10 @@ def main(location, task, *arguments):
 
         if task == "load":
             print(loading.load(int(*arguments)))
+        elif task == "pages":
+            print(json.dumps(visits.time_all() | arrivals.time_lists()))
         else:
-            print(json.dumps(visits.time_all() | arrivals.time_all()))
+            print(json.dumps(arrivals.time_all(int(*arguments))))
 
 
 if __name__ == "__main__":
