@@ -1,7 +1,9 @@
+import gc
 import io
 import os
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -12,10 +14,12 @@ def main() -> None:
     # Assigned, not defaulted: a variable left over from another Django project must not win.
     is_demo = sys.argv[1:2] == ["demo"]
     os.environ["DJANGO_SETTINGS_MODULE"] = f"countersign.settings.{'demo' if is_demo else 'desk'}"
+    # What is loaded now lasts as long as the process, so looking for garbage in it is wasted.
+    gc.disable()
     try:
-        from django.conf import settings
-
-        settings.INSTALLED_APPS  # noqa: B018 - loads the settings, so that a mistake is one line.
+        django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"countersign: {error}")
+    gc.freeze()
+    gc.enable()
     execute_from_command_line(sys.argv)

@@ -14,6 +14,7 @@ INSTALLED_HERE = Path(sys.executable).with_name("countersign")
 NOT_INHERITED = (
     *("COUNTERSIGN_", "OPENAI_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"),
     *("DJANGO_", "PYTHONPATH"),
+    "PYTHONDONTWRITEBYTECODE",  # An installed desk is compiled once, and not at every start.
 )
 
 
