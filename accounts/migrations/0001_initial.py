@@ -99,6 +99,8 @@ class Migration(migrations.Migration):
                 ('local_port', models.PositiveIntegerField(default=8000)),
                 ('answered_steps', models.JSONField(default=list)),
                 ('is_set_up', models.BooleanField(default=False)),
+                ('backed_up_at', models.DateTimeField(null=True)),
+                ('restored_at', models.DateTimeField(null=True)),
             ],
             options={
                 'constraints': [models.CheckConstraint(condition=models.Q(('pk', 1)), name='one_desk')],

@@ -16,6 +16,10 @@ class Desk(models.Model):
     """Steps of the first-run checklist that an admin has answered, or chosen to skip."""
     is_set_up = models.BooleanField(default=False)
     """The checklist was finished or dismissed."""
+    backed_up_at = models.DateTimeField(null=True)
+    """The moment that the newest backup holds."""
+    restored_at = models.DateTimeField(null=True)
+    """What was asked before this may have been dealt with in the time that the backup lacked."""
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_desk")]

@@ -169,7 +169,7 @@ class Migration(migrations.Migration):
                 ('sample_percent', models.PositiveSmallIntegerField()),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('ended_at', models.DateTimeField(null=True)),
-                ('ending', models.CharField(blank=True, choices=[('turned_off', 'It was turned off.'), ('replaced', 'A rule with new ceilings took its place.'), ('samples', 'People rejected or edited too many of its samples.'), ('reopenings', 'Too many of the inquiries that it answered were reopened.'), ('rights', 'Whoever turned it on is no longer an active admin.'), ('changed', 'The model, prompt, policy or tool that earned it has changed.')], max_length=10)),
+                ('ending', models.CharField(blank=True, choices=[('turned_off', 'It was turned off.'), ('replaced', 'A rule with new ceilings took its place.'), ('samples', 'People rejected or edited too many of its samples.'), ('reopenings', 'Too many of the inquiries that it answered were reopened.'), ('rights', 'Whoever turned it on is no longer an active admin.'), ('changed', 'The model, prompt, policy or tool that earned it has changed.'), ('restored', 'The desk was restored from a backup.')], max_length=10)),
                 ('turned_on_by', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),

@@ -53,6 +53,7 @@ class AutopilotRule(models.Model):
         REOPENINGS = "reopenings", _("Too many of the inquiries that it answered were reopened.")
         RIGHTS = "rights", _("Whoever turned it on is no longer an active admin.")
         CHANGED = "changed", _("The model, prompt, policy or tool that earned it has changed.")
+        RESTORED = "restored", _("The desk was restored from a backup.")
 
     kind = models.CharField(max_length=LONGEST_KIND)
     basis = models.CharField(max_length=16, blank=True)
