@@ -37,6 +37,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Cleanup',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('epoch', models.PositiveIntegerField(default=0)),
+                ('held_until', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due_at', models.DateTimeField(default=infrastructure.leases.after_grace)),
+                ('files', models.JSONField(default=list)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='CustomTool',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -97,6 +110,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('version', models.CharField(max_length=24, primary_key=True, serialize=False)),
                 ('text', models.TextField()),
+                ('used_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -476,6 +490,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Retention',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('trace_days', models.PositiveSmallIntegerField(blank=True, default=180, null=True, validators=[django.core.validators.MinValueValidator(7), django.core.validators.MaxValueValidator(3650)])),
+            ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(('pk', 1)), name='one_retention')],
+            },
+        ),
+        migrations.CreateModel(
             name='Routing',
             fields=[
                 ('inquiry', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='tickets.inquiry')),
@@ -525,6 +549,7 @@ class Migration(migrations.Migration):
                 ('cost', models.DecimalField(decimal_places=8, default=Decimal('0'), max_digits=14)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('ended_at', models.DateTimeField(null=True)),
+                ('trace_gone', models.CharField(blank=True, choices=[('expired', "This run's trace has expired, so its steps are no longer kept."), ('erased', "This run's steps were removed when a customer was erased.")], max_length=10)),
                 ('actor', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('alert', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='runs', to='agent.alert')),
                 ('inquiry', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='tickets.inquiry')),
@@ -725,6 +750,10 @@ class Migration(migrations.Migration):
             model_name='proposal',
             index=models.Index(condition=models.Q(('sampled_by__isnull', False)), fields=['sampled_by'], name='autopilot_samples'),
         ),
+        migrations.AddIndex(
+            model_name='proposal',
+            index=models.Index(condition=models.Q(('resumes__isnull', False)), fields=['resumes'], name='resumed_cards'),
+        ),
         migrations.AddConstraint(
             model_name='proposal',
             constraint=models.UniqueConstraint(condition=models.Q(('status', 'pending')), fields=('inquiry',), name='one_waiting_card'),
@@ -732,6 +761,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='run',
             index=models.Index(fields=['status', 'due_at'], name='runs_due'),
+        ),
+        migrations.AddIndex(
+            model_name='run',
+            index=models.Index(condition=models.Q(('trace_gone', '')), fields=['created_at'], name='kept_traces'),
         ),
         migrations.AddConstraint(
             model_name='run',

@@ -6,6 +6,7 @@ from agent.models.high_risk import Grant, RiskReview
 from agent.models.mcp import McpOffer, McpServer
 from agent.models.memory import Case, Lesson
 from agent.models.outside import OutsideCall
+from agent.models.privacy import Cleanup, Retention
 from agent.models.proposals import Action, Proposal, Reservation
 from agent.models.providers import Provider, Spending
 from agent.models.records import RunRecord
@@ -28,6 +29,7 @@ __all__ = [
     "Attempt",
     "AutopilotRule",
     "Case",
+    "Cleanup",
     "CustomTool",
     "Escalation",
     "Evaluation",
@@ -44,6 +46,7 @@ __all__ = [
     "ReplyTemplate",
     "Rerun",
     "Reservation",
+    "Retention",
     "RiskReview",
     "Routing",
     "Rule",

@@ -143,6 +143,9 @@ class Proposal(Moving):
                 condition=models.Q(sampled_by__isnull=False),
                 name="autopilot_samples",
             ),
+            models.Index(
+                fields=["resumes"], condition=models.Q(resumes__isnull=False), name="resumed_cards"
+            ),
         ]
 
     def get_absolute_url(self) -> str:

@@ -87,6 +87,10 @@ class Run(Leased, OftenInserted):
         NEWER_EVENT = "newer_event", _("A newer alert or scheduled run took its place.")
         PERSON = "person", _("A person stepped in.")
 
+    class TraceGone(models.TextChoices):
+        EXPIRED = "expired", _("This run's trace has expired, so its steps are no longer kept.")
+        ERASED = "erased", _("This run's steps were removed when a customer was erased.")
+
     inquiry = models.ForeignKey(Inquiry, models.CASCADE, null=True, related_name="runs")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
     """For a review, the run whose card it is. They share a budget and a trace."""
@@ -119,6 +123,8 @@ class Run(Leased, OftenInserted):
     cost = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    trace_gone = models.CharField(max_length=10, choices=TraceGone, blank=True)
+    """Why it no longer has its steps and its record."""
 
     objects = RunQuerySet.as_manager()
 
@@ -129,7 +135,12 @@ class Run(Leased, OftenInserted):
             )
             for origin in ORIGINS
         ]
-        indexes = [models.Index(fields=["status", "due_at"], name="runs_due")]
+        indexes = [
+            models.Index(fields=["status", "due_at"], name="runs_due"),
+            models.Index(
+                fields=["created_at"], condition=models.Q(trace_gone=""), name="kept_traces"
+            ),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
