@@ -2,11 +2,11 @@
 
 import argparse
 
-from benchmarks import burst, latency
+from benchmarks import burst, latency, staff, startup
 from benchmarks.timing import hardware, print_row
 from tests.support import stacks
 
-BENCHMARKS = {"latency": latency, "burst": burst}
+BENCHMARKS = {"latency": latency, "burst": burst, "staff": staff, "startup": startup}
 
 
 def main():

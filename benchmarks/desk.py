@@ -11,11 +11,9 @@ from tests.support.server import new_server
 
 
 @contextmanager
-def running(stack, model_seconds=0):
-    """Gives the server and the model. A figure from a desk that logged an error is refused."""
-
+def refunding_model(seconds=0):
     def refund_then_reply(request):
-        time.sleep(model_seconds)
+        time.sleep(seconds)
         last = request["messages"][-1]
         if last["role"] == "tool":
             return say("Sorry about that. We have refunded $5.00.")
@@ -25,10 +23,23 @@ def running(stack, model_seconds=0):
     model = ScriptedModel()
     model.otherwise = refund_then_reply
     try:
-        with tempfile.TemporaryDirectory() as folder, new_server(Path(folder), stack) as server:
-            server.use_model(model.url)
-            server.start()
-            yield server, model
-            assert "Traceback" not in server.command.log, server.command.log
+        yield model
     finally:
         model.stop()
+
+
+@contextmanager
+def stopped(stack):
+    """Gives a server to start. A figure from a desk that logged an error is refused."""
+    with tempfile.TemporaryDirectory() as folder, new_server(Path(folder), stack) as server:
+        yield server
+        assert "Traceback" not in server.command.log, server.command.log
+
+
+@contextmanager
+def running(stack, model_seconds=0):
+    """Gives the server and the model."""
+    with refunding_model(model_seconds) as model, stopped(stack) as server:
+        server.use_model(model.url)
+        server.start()
+        yield server, model

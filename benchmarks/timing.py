@@ -30,5 +30,17 @@ def hardware():
     return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
+def cpu_seconds(process):
+    """So far. This and `megabytes` need Linux."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(process):
+    """Resident, with the libraries that it shares."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return round(int(re.search(r"VmRSS:\s*(\d+) kB", status)[1]) * 1024 / 10**6)
+
+
 def print_row(cells):
     print(f"| {' | '.join(map(str, cells))} |", flush=True)

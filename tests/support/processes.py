@@ -76,7 +76,7 @@ class Command:
 
 class Process:
     def __init__(self, child, log_file):
-        self._child, self._log_file = child, log_file
+        self._child, self._log_file, self.pid = child, log_file, child.pid
 
     @property
     def log(self):
