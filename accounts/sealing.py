@@ -4,8 +4,8 @@ import hashlib
 import json
 import logging
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -13,32 +13,38 @@ from django.db import IntegrityError, transaction
 from filelock import FileLock
 
 from accounts.models import AuditEntry, AuditSeal
+from infrastructure import files
 
 logger = logging.getLogger(__name__)
 
 BATCH = 900
 SEALED_FIELDS = ("pk", "at", "actor_id", "event", "subject", "run_id", "facts")
-
-
-def head_file() -> Path:
-    """The newest link, outside the database: a chain alone cannot show that its end was cut off."""
-    return Path(settings.DATA_DIR) / "audit_head"
+HEAD = "audit_head"
+"""The newest link, outside the database: a chain alone cannot show that its end was cut off."""
 
 
 def seal() -> None:
-    with FileLock(head_file().with_suffix(".lock")):
+    with FileLock(settings.DATA_DIR / f"{HEAD}.lock"):
         try:
             while _seal_batch():
                 pass
         except IntegrityError:
             logger.info("Another machine sealed these entries first")
-        _move_head()
+        if last := AuditSeal.objects.order_by("number").last():
+            _move_head(f"{last.number} {last.digest}")
+
+
+def head() -> str:
+    try:
+        return files.read(HEAD).decode()
+    except FileNotFoundError:
+        return ""
 
 
 def faults() -> Iterator[str]:
     """Each way in which the log differs from what was sealed."""
-    if not _chain_holds_head():
-        yield f"The newest sealed entries are missing, or {head_file()} is from another database."
+    if not _chain_holds(head()):
+        yield f"The newest sealed entries are missing, or the file {HEAD} is from another database."
     seals = list(AuditSeal.objects.order_by("number").values_list("number", "digest"))
     sealed = AuditEntry.objects.filter(seal__lte=seals[-1][0] if seals else 0)
     rows = sealed.order_by("seal", "pk").values_list("seal", *SEALED_FIELDS).iterator()
@@ -67,21 +73,15 @@ def _seal_batch() -> bool:
     return len(rows) == BATCH
 
 
-def _move_head() -> None:
-    last = AuditSeal.objects.order_by("number").last()
+@lru_cache(maxsize=1)  # So that a desk at rest does not ask its bucket every two seconds.
+def _move_head(link: str) -> None:
     # A head that the chain has lost is evidence, and must not be written over.
-    if last and _head() != f"{last.number} {last.digest}" and _chain_holds_head():
-        draft = head_file().with_suffix(".new")
-        draft.write_text(f"{last.number} {last.digest}")
-        draft.replace(head_file())
+    if (stored := head()) != link and _chain_holds(stored):
+        files.write(HEAD, link.encode())
 
 
-def _head() -> str:
-    return head_file().read_text() if head_file().exists() else ""
-
-
-def _chain_holds_head() -> bool:
-    number, _, digest = _head().partition(" ")
+def _chain_holds(link: str) -> bool:
+    number, _, digest = link.partition(" ")
     return not number or (
         number.isdecimal() and AuditSeal.objects.filter(number=number, digest=digest).exists()
     )

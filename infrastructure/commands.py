@@ -1,16 +1,11 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
+from infrastructure.locks import alone
 from infrastructure.refusals import Refusal
-
-MIGRATION_LOCK = 0xC0517
 
 
 class DeskCommand(BaseCommand):
@@ -43,7 +38,7 @@ def _knock() -> None:
 
 
 def _migrate() -> None:
-    with _alone():
+    with alone("migrate"):  # Processes that start together must not migrate together.
         executor = MigrationExecutor(connection)
         unapplied = executor.migration_plan(executor.loader.graph.leaf_nodes())
         # The cache table comes last, so its absence also reveals a first start that was cut short.
@@ -51,18 +46,3 @@ def _migrate() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
             call_command("createcachetable")
     connection.close()
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """Processes that start together must not migrate together."""
-    if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

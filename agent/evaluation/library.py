@@ -5,20 +5,22 @@ import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from agent.evaluation import faults
 from agent.evaluation.format import Case
+from infrastructure.files import mirror
 from infrastructure.refusals import Refusal, all_of
 
 BUILT_IN = Path(__file__).parent / "cases"
+OWN = "cases"
 MOST_BYTES, LONGEST_NAME = 2**20, 100
 
 
 def own_folder() -> Path:
-    return Path(settings.DATA_DIR) / "cases"
+    """Only for reading, since it may be a copy."""
+    return mirror(OWN)
 
 
 def files(*folders: Path) -> dict[str, Path]:

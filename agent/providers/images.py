@@ -41,7 +41,7 @@ def _parts(ids: list[int]) -> dict[int, dict[str, Any]]:
         if (room := room - image.size) < 0:
             break
         with suppress(FileNotFoundError):
-            data = base64.b64encode(image.path.read_bytes()).decode()
+            data = base64.b64encode(image.read()).decode()
             url = f"data:{image.media_type};base64,{data}"
             parts[image.pk] = {"type": "image_url", "image_url": {"url": url}}
     return parts

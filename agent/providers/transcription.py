@@ -15,7 +15,7 @@ class _Transcription(BaseModel):
 
 
 def transcribe(current: Service, recording: Attachment) -> None:
-    audio = recording.path.read_bytes()
+    audio = recording.read()
     # Services go by the extension, and the customer's own name for the file is none of theirs.
     file = (f"recording.{filetype.guess_extension(audio)}", audio, recording.media_type)
     with spending.within_cap(current.provider), faults.noted(current.provider):

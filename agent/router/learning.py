@@ -1,10 +1,10 @@
-"""Keeps each process's classifier in step with the examples, through files in the data folder."""
+"""Keeps each process's classifier in step with the examples, through stored files."""
 
 import json
 import os
-import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections import defaultdict
 from contextlib import suppress
@@ -14,16 +14,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
-from django.conf import settings
-from filelock import FileLock, Timeout
+from django.core.files.storage import default_storage
 
 from agent.router import lessons
 from agent.router.lessons import BACKGROUND, Lesson, Syllabus, intent_of
+from infrastructure import files
+from infrastructure.locks import alone
 
 if TYPE_CHECKING:
     from agent.router.classifier import Classifier
 
 LONGEST_TRAINING = 300
+FOLDER = "router"
 _SHIPPED = Path(__file__).parent / "examples"
 """Holds the built-in examples' model, so that a new desk's first message waits for no training."""
 
@@ -64,7 +66,7 @@ def best_for(syllabus: Syllabus) -> Learned:
 
 def catch_up(wait: float = 0) -> None:
     """Train on the present examples, unless that is done or another process is doing it."""
-    with suppress(Timeout):
+    with suppress(TimeoutError):
         _train(lessons.current(), wait)
 
 
@@ -72,8 +74,7 @@ def ship() -> None:
     """For developers, after a change to the built-in examples or to the code that reads them."""
     for old in _SHIPPED.glob("*.npz"):
         old.unlink()
-    _train(Syllabus(), LONGEST_TRAINING)
-    shutil.move(_file(Syllabus()), _SHIPPED)
+    _shipped(Syllabus()).write_bytes(_trained(Syllabus()))
 
 
 @cache
@@ -83,45 +84,54 @@ def _out_of_the_box() -> Learned:
         _train(syllabus, LONGEST_TRAINING)
         learned = _load(syllabus)
     if not learned:
-        raise OSError(f"The router's model cannot be read from {_file(syllabus)}.")
+        raise OSError(f"The router's model cannot be read from {_name(syllabus)}.")
     return learned
 
 
 def _load(syllabus: Syllabus) -> Learned | None:
     from agent.router.classifier import Classifier  # Start-up need not wait for numpy.
 
+    if _shipped(syllabus).exists():
+        return Learned(Classifier.load(_shipped(syllabus)), syllabus)
     try:
-        return Learned(Classifier.load(_file(syllabus)), syllabus)
-    except FileNotFoundError:
+        with files.on_disk(_name(syllabus)) as path:
+            return Learned(Classifier.load(path), syllabus)
+    except (FileNotFoundError, files.Unreachable):
         return None
     except (ValueError, KeyError, EOFError, BadZipFile):
-        _file(syllabus).unlink(missing_ok=True)  # Damaged, and only a cache.
+        default_storage.delete(_name(syllabus))  # Damaged, and only a cache.
         return None
 
 
 def _train(syllabus: Syllabus, wait: float) -> None:
-    path = _file(syllabus)
-    if path.exists():
+    name = _name(syllabus)
+    if _shipped(syllabus).exists() or default_storage.exists(name):
         return
-    path.parent.mkdir(exist_ok=True)
-    with FileLock(path.parent / "training.lock", timeout=wait):
-        if path.exists():
-            return
-        unfinished = path.parent / "unfinished"
-        examples = [(lesson.text, lesson.label) for lesson in syllabus.lessons]
+    with alone("training", wait):
+        if not default_storage.exists(name):
+            files.write(name, _trained(syllabus))
+            for old in set(files.names(FOLDER)) - {name, _name(Syllabus())}:
+                default_storage.delete(old)
+
+
+def _trained(syllabus: Syllabus) -> bytes:
+    examples = [(lesson.text, lesson.label) for lesson in syllabus.lessons]
+    with tempfile.TemporaryDirectory(prefix="countersign-") as folder:
+        path = Path(folder, "model")
         subprocess.run(  # noqa: S603 - the examples go in as data, on standard input.
-            [sys.executable, "-m", "agent.router.training", unfinished.absolute()],
+            [sys.executable, "-m", "agent.router.training", path],
             input=json.dumps({"examples": examples, "own": len(syllabus.taught)}).encode(),
             cwd=Path(__file__).parents[2],
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             timeout=LONGEST_TRAINING,
             check=True,
         )
-        unfinished.replace(path)
-        for old in set(path.parent.glob("*.npz")) - {path, _file(Syllabus())}:
-            old.unlink(missing_ok=True)
+        return path.read_bytes()
 
 
-def _file(syllabus: Syllabus) -> Path:
-    name = f"{syllabus.digest}.npz"
-    return _SHIPPED / name if (_SHIPPED / name).exists() else settings.DATA_DIR / "router" / name
+def _shipped(syllabus: Syllabus) -> Path:
+    return _SHIPPED / f"{syllabus.digest}.npz"
+
+
+def _name(syllabus: Syllabus) -> str:
+    return f"{FOLDER}/{syllabus.digest}.npz"

@@ -14,6 +14,7 @@ from agent.models import Action, CustomTool, Run
 from agent.runs import runner
 from agent.whatif import answers, comparing
 from agent.whatif.changes import Changes
+from infrastructure import files
 from infrastructure.leases import Lease
 from tickets.models import Attachment, Ticket
 
@@ -57,9 +58,7 @@ def _set(scene: dict[str, Any]) -> Run:
             for row in rows:
                 Ticket.objects.filter(pk=row["id"]).update(updated_at=row["updated_at"])
     for pk, content in scene["files"].items():
-        path = Attachment.objects.get(pk=pk).path
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(b64decode(content))
+        files.write(Attachment.objects.get(pk=pk).stored_name, b64decode(content))
     for tool in CustomTool.objects.all():  # Its version covers its address, which was left out.
         for action in Action.objects.filter(tool=tool.name):
             action.preview["version"] = tool.version

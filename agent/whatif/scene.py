@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -150,8 +151,8 @@ def _files(past: Past) -> dict[int, str]:
     files = [
         file
         for file in Attachment.objects.filter(message__in=past.messages)
-        if file.is_image and provider.sees_images and file.path.exists()
+        if file.is_image and provider.sees_images and default_storage.exists(file.stored_name)
     ]
     if sum(file.size for file in files) > MOST_FILE_BYTES:
         raise Unknowable(_("The conversation's images are too large to send again."))
-    return {file.pk: b64encode(file.path.read_bytes()).decode() for file in files}
+    return {file.pk: b64encode(file.read()).decode() for file in files}

@@ -5,7 +5,10 @@ import os
 from countersign.settings import environment
 
 os.environ["COUNTERSIGN_DATA_DIR"] = str(environment.data_dir() / "demo")
-for _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "COUNTERSIGN_URL", "COUNTERSIGN_CURRENCY"):
+for _name in (
+    *("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "COUNTERSIGN_URL", "COUNTERSIGN_CURRENCY"),
+    *("COUNTERSIGN_STORAGE_URL", "COUNTERSIGN_SECRET_KEY"),
+):
     os.environ.pop(_name, None)
 
 from countersign.settings.desk import *  # noqa: E402, F403

@@ -10,6 +10,10 @@ django_stubs_ext.monkeypatch()
 # The desk
 
 DATA_DIR = environment.data_dir()
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 INITIAL_CURRENCY = environment.currency()

@@ -6,7 +6,7 @@ import secrets
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 import environ
 import platformdirs
@@ -26,10 +26,15 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """Make the data folder and its key on first use."""
+    """Make the data folder on first use, and its key too unless the operator gives one."""
+    given = text("COUNTERSIGN_SECRET_KEY")
+    if given and (len(given) < 50 or len(set(given)) < 5):
+        raise ImproperlyConfigured("COUNTERSIGN_SECRET_KEY must be 50 or more random characters.")
     file = folder / "secret_key"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if given:
+            return _unless_another(given, file)
         with FileLock(folder / "secret_key.lock"):
             file.touch(mode=0o600)
             if not file.read_text():
@@ -37,6 +42,15 @@ def secret_key(folder: Path) -> str:
             return file.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(f"The data folder {folder} cannot be used: {error}") from error
+
+
+def _unless_another(key: str, file: Path) -> str:
+    if file.exists() and file.read_text().strip() not in ("", key):
+        raise ImproperlyConfigured(
+            f"COUNTERSIGN_SECRET_KEY is not the key in {file}, with which this desk's secrets "
+            "are encrypted. Set it to that key, or remove the file if it was never the desk's."
+        )
+    return key
 
 
 def url(name: str, *schemes: str) -> SplitResult | None:
@@ -98,6 +112,30 @@ def database(folder: Path) -> dict[str, Any]:
             # Writers queue at BEGIN; otherwise one that began by reading would just fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
+        },
+    }
+
+
+def storage() -> dict[str, Any]:
+    name = "COUNTERSIGN_STORAGE_URL"
+    if not (given := url(name, "https", "http")):
+        return {"BACKEND": "infrastructure.files.Folder"}
+    bucket, _, prefix = given.path.strip("/").partition("/")
+    if not (given.username and given.password and bucket):
+        raise ImproperlyConfigured(f"{name} must look like https://KEY_ID:SECRET@HOST/BUCKET")
+    if not text("COUNTERSIGN_SECRET_KEY"):  # Each machine would make a key of its own.
+        raise ImproperlyConfigured(f"{name} needs COUNTERSIGN_SECRET_KEY, the same everywhere.")
+    return {
+        "BACKEND": "infrastructure.bucket.Bucket",
+        "OPTIONS": {
+            "endpoint_url": f"{given.scheme}://{given.netloc.rpartition('@')[2]}",
+            "access_key": unquote(given.username),
+            "secret_key": unquote(given.password),
+            "security_token": None,
+            "session_profile": None,
+            "bucket_name": bucket,
+            "location": prefix,
+            "region_name": parse_qs(given.query).get("region", ["us-east-1"])[0],
         },
     }
 

@@ -1,5 +1,7 @@
 import json
 
+from django.core.files.storage import default_storage
+
 from agent.providers import attachments, client
 from tests.attachments.samples import PHOTO, PIXEL, RECEIPT, VOICE
 from tests.support.model import Raw, say
@@ -57,7 +59,7 @@ def test_a_workflows_card_shows_the_photo_and_that_it_was_not_read(desk):
 def test_an_image_whose_file_is_gone_is_said_to_be_unread(desk, model):
     configure(sees_images=True)
     message = desk.receive("Look", attachments=[PHOTO], route="none").inquiry.messages.get()
-    Attachment.objects.get().path.unlink()
+    default_storage.delete(Attachment.objects.get().stored_name)
     model.will(ASKS)
 
     client.ask([{"role": "user", "content": attachments.content_of(message, "Look")}])

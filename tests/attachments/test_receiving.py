@@ -1,6 +1,7 @@
 import base64
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -31,8 +32,8 @@ def test_files_from_the_form_are_kept_in_the_data_folder_and_shown(desk, tmp_pat
     submit(PHOTO, RECEIPT, body="")
 
     photo, receipt = Attachment.objects.all()
-    assert (photo.path.read_bytes(), receipt.media_type) == (PHOTO.content, "application/pdf")
-    assert photo.path.is_relative_to(tmp_path)
+    assert (photo.read(), receipt.media_type) == (PHOTO.content, "application/pdf")
+    assert (tmp_path / photo.stored_name).is_file()
     page = desk.agent.sees(Inquiry.objects.get().get_absolute_url())
     assert f'<img src="{photo.get_absolute_url()}"' in page
     assert "receipt.pdf" in page
@@ -135,8 +136,9 @@ def test_a_name_is_only_a_name(desk):
 
 def test_a_file_is_deleted_with_its_message(desk):
     chat = desk.receive("Look", attachments=[PHOTO], route="none")
-    path = Attachment.objects.get().path
+    name = Attachment.objects.get().stored_name
+    assert default_storage.exists(name)
 
     chat.inquiry.messages.all().delete()
 
-    assert not path.exists()
+    assert not default_storage.exists(name)

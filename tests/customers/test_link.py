@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
@@ -93,7 +94,7 @@ def test_nothing_internal_leaves_by_mail_or_by_the_page(desk, mailbox):
 def test_a_reply_whose_file_is_lost_is_put_to_a_person(desk, mailbox, chat):
     with desk.paused():
         desk.agent.does(conversation.reply, chat.inquiry, "Here.", [Upload("label.txt", b"x")])
-        Attachment.objects.get().path.unlink()
+        default_storage.delete(Attachment.objects.get().stored_name)
 
     assert (mailbox.letters, chat.inquiry.status) == ([], "open")
     assert "label.txt is missing" in OutgoingMail.objects.get(status="failed").error

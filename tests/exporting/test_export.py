@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 from django.apps import apps
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
@@ -50,7 +51,7 @@ def test_it_holds_conversations_cards_files_and_originals(desk):
     chat = desk.asks_for_refund(desk.order())
     files = [uploads.Upload("收据.txt", b"one"), uploads.Upload("收据.txt", b"two")]
     uploads.attach(chat.inquiry.messages.first(), [*files, uploads.Upload("lost.txt", b"three")])
-    chat.inquiry.messages.first().attachments.last().path.unlink()
+    default_storage.delete(chat.inquiry.messages.first().attachments.last().stored_name)
     storing.receive(MAIL, None, from_file=True)
 
     export = downloaded(desk)

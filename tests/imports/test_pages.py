@@ -2,14 +2,15 @@ import os
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from infrastructure import files as stored
 from tests.imports.files import numbered, orders
 from tests.support.queries import queries_of
 from tickets.imports import applying, forms, working
 from tickets.models import Import, Order
-from tickets.models.imports import all_folders
 from tickets.orders import saving
 
 UNKNOWN = "Ref,Sum,status,currency\nA1,12.50,shipped,EUR\n"
@@ -60,7 +61,7 @@ def test_a_preview_comes_first_and_the_file_goes_once_it_is_imported(desk):
 
     start(desk.supervisor, job)
     assert (job.status, job.new, Order.objects.count()) == ("done", 2, 2)
-    assert [file.stat().st_size for file in job.folder.iterdir()] == [0]
+    assert [default_storage.size(name) for name in stored.names(job.folder)] == [0]
     assert start(desk.supervisor, job).status_code == 409
     assert "imported" in desk.supervisor.sees("/audit/")
 
@@ -173,7 +174,7 @@ def test_cancelling_stops_after_the_batch_under_way(desk, small_batches, monkeyp
     start(desk.supervisor, job)
 
     assert (job.status, job.new, Order.objects.count()) == ("cancelled", 1, 1)
-    assert not job.upload_file.exists()
+    assert not default_storage.exists(job.upload_file)
 
 
 def test_the_right_is_checked_again_by_the_worker(desk):
@@ -197,13 +198,13 @@ def test_an_interrupted_command_is_shown_as_such_and_left_alone(desk):
 def test_nothing_of_a_file_outlasts_a_week(desk):
     old, fresh = upload(desk.supervisor, orders()), upload(desk.supervisor, orders())
     Import.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=8))
-    for job in (old, fresh):
-        os.utime(job.folder, (0, 0))
+    for name in stored.names("imports"):
+        os.utime(default_storage.path(name), (0, 0))
 
     working.forget_old()
 
     old.refresh_from_db()
-    assert (old.status, old.shown, list(all_folders().iterdir())) == (
+    assert (old.status, old.shown, stored.listed("imports")[0]) == (
         "cancelled",
         {},
         [fresh.folder],

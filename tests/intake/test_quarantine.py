@@ -49,7 +49,7 @@ def test_a_mails_files_are_not_held_to_the_forms_limits(post):
 
     post.opens(mail)
 
-    kept = [(file.name, file.path.stat().st_size) for file in Attachment.objects.all()]
+    kept = [(file.name, len(file.read())) for file in Attachment.objects.all()]
     assert kept == [("发票.pdf", size) for size in [11 * 2**20, 1, 2, 3, 4, 5]]
 
 

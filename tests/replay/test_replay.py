@@ -3,6 +3,7 @@ from copy import deepcopy
 from io import StringIO
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -167,7 +168,7 @@ def test_a_refused_image_and_the_call_without_it_are_both_replayed(desk, model):
     assert "Bad image." in traced(run)[0]["failure"]
     assert PIXEL not in str(list(Step.objects.values()))
 
-    Attachment.objects.get().path.unlink()
+    default_storage.delete(Attachment.objects.get().stored_name)
     assert [each["is_exact"] for each in traced(run)] == [False, True]
     assert "no longer on record" in str(stepped_through(desk.supervisor, run))
 

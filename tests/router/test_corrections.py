@@ -4,6 +4,7 @@ from django.urls import reverse
 from accounts.models import AuditEntry, Team
 from agent.models import Example
 from agent.router import learning, lessons, routing
+from infrastructure import files as stored
 
 ODD = "The doohickey on my zorb has gone all wibbly"
 
@@ -46,7 +47,7 @@ def test_training_carries_it_to_other_wording_and_other_processes(desk, monkeypa
 def test_a_damaged_model_file_is_trained_again(desk):
     correct(desk.agent, desk.receive(ODD), "technical_fault")
     learning.catch_up()
-    learning._file(lessons.current()).write_bytes(b"not arrays")
+    stored.write(learning._name(lessons.current()), b"not arrays")
     assert routing.route(["Where is my order?"]).intents == ["order_status"]
     learning.catch_up()
     assert routing.route(["zorb doohickey wibbly"]).intents == ["technical_fault"]

@@ -183,7 +183,7 @@ def test_every_built_in_intent_has_examples_and_no_example_has_two_labels():
 
 def test_the_shipped_model_is_of_the_present_examples_and_code():
     """If this fails, docs/routing.md says how to make it again."""
-    assert learning._file(lessons.Syllabus()).parent.name == "examples"
+    assert learning._shipped(lessons.Syllabus()).exists()
 
 
 @pytest.mark.parametrize(("is_public", "intent"), [(True, "question"), (False, "other")])

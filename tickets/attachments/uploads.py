@@ -8,6 +8,7 @@ from typing import Any
 
 import filetype
 from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
@@ -15,6 +16,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from infrastructure import files
 from infrastructure.text import one_line
 from tickets.models import Attachment, Message
 
@@ -73,13 +75,12 @@ def attach(message: Message, uploads: Sequence[Upload]) -> None:
             content_id=upload.content_id[:255],
         )
         # Before the commit, so that no row is ever without its file.
-        attachment.path.parent.mkdir(parents=True, exist_ok=True)
-        attachment.path.write_bytes(upload.content)
+        files.write(attachment.stored_name, upload.content)
 
 
 @receiver(post_delete, sender=Attachment)
 def remove_file(instance: Attachment, **kwargs: Any) -> None:
-    transaction.on_commit(partial(instance.path.unlink, missing_ok=True))
+    transaction.on_commit(partial(default_storage.delete, instance.stored_name))
 
 
 def _plain(name: str) -> str:

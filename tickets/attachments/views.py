@@ -1,3 +1,4 @@
+from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
@@ -15,11 +16,13 @@ def download(request: StaffRequest, pk: int) -> FileResponse:
 
 def file_response(attachment: Attachment) -> FileResponse:
     """Anything but an image or a recording is a download of no type, so it never runs as a page."""
-    if not attachment.path.is_file():
-        raise Http404
+    try:
+        file = default_storage.open(attachment.stored_name)
+    except FileNotFoundError:
+        raise Http404 from None
     is_media = attachment.is_image or attachment.is_audio
     return FileResponse(
-        attachment.path.open("rb"),
+        file,
         content_type=attachment.media_type if is_media else "application/octet-stream",
         as_attachment=not attachment.is_image,
         filename=attachment.name,

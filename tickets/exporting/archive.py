@@ -12,6 +12,7 @@ from datetime import time as time_of_day
 from functools import partial
 from typing import IO, Any
 
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -96,7 +97,7 @@ def _members() -> Generator[Member, None, None]:
         yield f"sheets/{name}.csv", csv_file(name, columns, cells)
     for attachment in each(Attachment.objects.defer("transcript")):
         try:
-            file = attachment.path.open("rb")
+            file = default_storage.open(attachment.stored_name)
         except FileNotFoundError:
             lost.append(attachment.pk)
             continue

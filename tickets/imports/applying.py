@@ -22,16 +22,18 @@ from tickets.models.imports import Import
 PAUSE = 0.25
 
 
-def apply(job: Import, lease: Lease, spool: IO[bytes], report: Callable[[Fault], object]) -> None:
+def apply(
+    job: Import, lease: Lease, spool: IO[bytes], report: Callable[[list[Fault]], object]
+) -> None:
     for batch, offset in spools.batches(spool, job.offset):
         with _leaving_a_gap(), lease.fenced(offset=offset, tries=0):
             records = [facts for _row, facts in batch]
             outcomes = IMPORTERS[job.kind].apply(job.actor, records, job.created_at)
             counts = Counter("refused" if isinstance(o, Refusal) else o.value for o in outcomes)
             lease.save(**{name: F(name) + count for name, count in counts.items()})
-        for (row, _facts), outcome in zip(batch, outcomes, strict=True):
-            if isinstance(outcome, Refusal):
-                report(Fault(row, "", outcome.cause))
+        rows = zip((row for row, _facts in batch), outcomes, strict=True)
+        if refused := [Fault(row, "", o.cause) for row, o in rows if isinstance(o, Refusal)]:
+            report(refused)
     with lease.fenced(status=Import.Status.DONE):
         job.refresh_from_db()
         record(job, "import.finished")

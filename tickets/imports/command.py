@@ -114,10 +114,14 @@ class ImportCommand(DeskCommand):
             audit.record(None, "import.started", job, records=job.records, left_out=job.bad_rows)
         with leases.claim(Import.objects.filter(pk=job.pk, status=job.status)) as lease:
             if lease:
-                applying.apply(job, lease, check.spool, self._report)
+                applying.apply(job, lease, check.spool, self._report_all)
         if job.status != Import.Status.DONE:
             raise CommandError("The import was cancelled in the desk. What was imported stays.")
         return job
+
+    def _report_all(self, faults: list[Fault]) -> None:
+        for fault in faults:
+            self._report(fault)
 
     def _print(self, spool: IO[bytes]) -> None:
         for batch, _offset in spools.batches(spool):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -35,7 +35,7 @@ def upload(
         zone=timezone.get_current_timezone_name(),
     )
     audit.require(actor, job.right)
-    FileSystemStorage(job.folder).save(job.upload_file.name, file)
+    default_storage.save(job.upload_file, file)
     with transaction.atomic():
         job.save()
         audit.record(actor, "import.uploaded", job)

@@ -107,10 +107,10 @@ def cancel(request: StaffRequest, pk: int) -> HttpResponse:
 @require_GET
 def bad_rows(request: StaffRequest, pk: int) -> HttpResponseBase:
     job = _job(request.user, pk)
-    if not job.has_faults_file:
+    if not (names := job.faults_files):
         raise Http404
     header = [_("Row"), _("Column"), pgettext("of a row", "Fault")]
-    return exports.csv_file("bad-rows", header, spools.faults(job.faults_file))
+    return exports.csv_file("bad-rows", header, spools.faults(names))
 
 
 def _job(actor: User, pk: int) -> Import:

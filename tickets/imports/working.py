@@ -1,25 +1,27 @@
 """The worker's part in an uploaded file: checking it, applying it, and forgetting it."""
 
-import os
-import shutil
+import tempfile
+from contextlib import suppress
 from dataclasses import asdict
-from functools import partial
+from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from infrastructure import doorbell, leases
+from infrastructure import doorbell, files, leases
 from infrastructure.leases import Lease
 from infrastructure.refusals import Refusal
 from tickets.imports import applying, spools
 from tickets.imports.checking import Check
 from tickets.imports.sheets.reading import look_at
-from tickets.imports.sheets.results import Kind, Question
-from tickets.models.imports import Import, all_folders
+from tickets.imports.sheets.results import Fault, Kind, Question
+from tickets.models.imports import Import
 
 Status = Import.Status
 
@@ -65,16 +67,24 @@ def forget_old() -> None:
     old.filter(status__in=Import.WAITING).update(status=Status.CANCELLED)
     old.exclude(status__in=Import.OPEN).update(stored_as=None, shown={})
     kept = {job.folder for job in Import.objects.exclude(stored_as=None).only("stored_as")}
-    for folder in set(all_folders().glob("*")) - kept:
-        # An upload is stored a moment before its row.
-        if folder.stat().st_mtime < timezone.now().timestamp() - 3600:
-            shutil.rmtree(folder, ignore_errors=True)
+    # An upload is stored a moment before its row.
+    settled = timezone.now() - timedelta(hours=1)
+    for folder in set(files.listed(Import.FOLDERS)[0]) - kept:
+        with suppress(FileNotFoundError):  # Another worker is removing it.
+            if all(default_storage.get_modified_time(n) < settled for n in files.names(folder)):
+                files.remove_folder(folder)
 
 
 def remove_records(job: Import) -> None:
     """The list of bad rows stays for a while."""
-    for file in (job.upload_file, *job.folder.glob("*.records")):
-        file.unlink(missing_ok=True)
+    default_storage.delete(job.upload_file)
+    _remove_spools(job)
+
+
+def _remove_spools(job: Import) -> None:
+    for name in files.names(job.folder):
+        if name.endswith(".records"):
+            default_storage.delete(name)
 
 
 def _require_able(job: Import) -> None:
@@ -87,7 +97,12 @@ def _require_able(job: Import) -> None:
 
 
 def _check(job: Import, lease: Lease) -> None:
-    outline = look_at(job.upload_file, Kind(job.kind), job.answers)
+    with files.on_disk(job.upload_file) as upload:
+        _check_file(job, lease, upload)
+
+
+def _check_file(job: Import, lease: Lease, upload: Path) -> None:
+    outline = look_at(upload, Kind(job.kind), job.answers)
     if outline.question:
         lease.release(status=Status.ASKING, shown=_asking([outline.question]))
         return
@@ -98,7 +113,7 @@ def _check(job: Import, lease: Lease) -> None:
     if not (outline.format or job.mapping):
         lease.release(status=Status.UNMAPPED)
         return
-    check = _read(job, lease)
+    check = _read(job, lease, upload)
     lease.release(
         status=Status.ASKING if check.questions else Status.READY,
         shown=shown | (_asking(check.questions) if check.questions else _preview(check)),
@@ -113,15 +128,14 @@ def _remembered(job: Import, header: list[str]) -> dict[str, str]:
     return alike.order_by("-pk").values_list("mapping", flat=True).first() or {}
 
 
-def _read(job: Import, lease: Lease) -> Check:
-    for earlier in job.folder.glob("*.records"):
-        earlier.unlink(missing_ok=True)
+def _read(job: Import, lease: Lease, upload: Path) -> Check:
+    _remove_spools(job)
     job.check_epoch = lease.epoch
-    with job.records_file.open("wb") as spool, job.faults_file.open("w") as faults:
-        check = Check(job, spool, partial(spools.add_fault, faults))
-        check.run(job.upload_file, lambda records: lease.save(records=records))
-        spool.flush()
-        os.fsync(spool.fileno())
+    with tempfile.TemporaryFile() as spool, tempfile.TemporaryFile() as faults:
+        check = Check(job, spool, lambda fault: faults.write(spools.line_of(fault)))
+        check.run(upload, lambda records: lease.save(records=records))
+        default_storage.save(job.records_file, spool)
+        default_storage.save(job.faults_file(), faults)
     return check
 
 
@@ -141,6 +155,9 @@ def _preview(check: Check) -> dict[str, Any]:
 
 
 def _apply(job: Import, lease: Lease) -> None:
-    with job.records_file.open("rb") as spool, job.faults_file.open("a") as faults:
-        applying.apply(job, lease, spool, partial(spools.add_fault, faults))
+    def report(refused: list[Fault]) -> None:
+        files.write(job.faults_file(refused[0].row), b"".join(map(spools.line_of, refused)))
+
+    with files.on_disk(job.records_file) as path, path.open("rb") as spool:
+        applying.apply(job, lease, spool, report)
     remove_records(job)

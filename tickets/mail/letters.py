@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from infrastructure.files import Unreachable
 from infrastructure.text import one_line
 from tickets.mail.sending import ours, threads
 from tickets.mail.sending.addresses import on_the_wire
@@ -72,7 +73,9 @@ def _without_links(text: str) -> str:
 def _attach(letter: EmailMultiAlternatives, message: Message) -> None:
     for file in message.attachments.all():
         try:
-            letter.attach(file.name, file.path.read_bytes(), _sent_as(file.media_type))
+            letter.attach(file.name, file.read(), _sent_as(file.media_type))
+        except Unreachable as error:
+            raise NotSent(error.cause, is_final=False) from error
         except OSError as error:
             cause = _("The attached file %(name)s is missing.") % {"name": file.name}
             raise NotSent(cause, is_final=True) from error

@@ -1,11 +1,10 @@
 import uuid
-from pathlib import Path
 
-from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from accounts.models import User
+from infrastructure import files
 from tickets.models.inquiries import Inquiry, Message
 
 
@@ -42,9 +41,12 @@ class Attachment(models.Model):
         return reverse("attachment", args=[self.pk])
 
     @property
-    def path(self) -> Path:
+    def stored_name(self) -> str:
         name = self.stored_as.hex
-        return Path(settings.DATA_DIR, "attachments", name[:2], name)
+        return f"attachments/{name[:2]}/{name}"
+
+    def read(self) -> bytes:
+        return files.read(self.stored_name)
 
     @property
     def is_image(self) -> bool:

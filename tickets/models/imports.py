@@ -1,9 +1,7 @@
 import uuid
 from datetime import timedelta
-from pathlib import Path
 from typing import Self
 
-from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
@@ -11,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Ability, User
+from infrastructure import files
 from infrastructure.leases import Leased, LeasedQuerySet
 from tickets.imports.sheets.results import Kind
 
@@ -24,10 +23,6 @@ RIGHTS = {
 
 def kinds_for(actor: User) -> list[Kind]:
     return [kind for kind, right in RIGHTS.items() if actor.can(right)]
-
-
-def all_folders() -> Path:
-    return Path(settings.DATA_DIR, "imports")
 
 
 class ImportQuerySet(LeasedQuerySet):
@@ -54,6 +49,7 @@ class Import(Leased):
     WAITING = (Status.UNMAPPED, Status.ASKING, Status.READY)
     OPEN = (*AT_WORK, *WAITING)
     KEPT = timedelta(days=7)
+    FOLDERS = "imports"
 
     kind = models.CharField(max_length=10, choices=Kind)
     name = models.CharField(max_length=200)
@@ -121,21 +117,22 @@ class Import(Leased):
         return self.bad_rows + self.refused
 
     @property
-    def folder(self) -> Path:
-        return all_folders() / str(self.stored_as)
+    def folder(self) -> str:
+        return f"{self.FOLDERS}/{self.stored_as}"
 
     @property
-    def upload_file(self) -> Path:
-        return self.folder / "upload"
+    def upload_file(self) -> str:
+        return f"{self.folder}/upload"
 
     @property
-    def records_file(self) -> Path:
-        return self.folder / f"{self.check_epoch}.records"
+    def records_file(self) -> str:
+        return f"{self.folder}/{self.check_epoch}.records"
+
+    def faults_file(self, row: int = 0) -> str:
+        """The check's, or that of the batch in which this row was refused."""
+        return f"{self.folder}/{self.check_epoch}.faults" + (f".{row:08}" if row else "")
 
     @property
-    def faults_file(self) -> Path:
-        return self.folder / f"{self.check_epoch}.faults"
-
-    @property
-    def has_faults_file(self) -> bool:
-        return self.stored_as is not None and self.faults_file.exists()
+    def faults_files(self) -> list[str]:
+        stored = files.names(self.folder) if self.stored_as else []
+        return [name for name in stored if name.startswith(self.faults_file())]

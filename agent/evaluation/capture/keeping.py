@@ -1,12 +1,12 @@
-"""The desk's own cases, which are files in its data folder."""
+"""The desk's own cases, which are among its stored files."""
 
 import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
-from uuid import uuid4
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from accounts.models import Ability, User
 from agent.evaluation import library
 from agent.evaluation.format import Case
 from agent.models import Run
-from infrastructure import pages
+from infrastructure import files, pages
 from infrastructure.refusals import Conflict, Refusal, cause_of
 
 
@@ -47,6 +47,12 @@ class CaseFile:
         return not self.path.is_relative_to(library.BUILT_IN)
 
     @property
+    def stored_name(self) -> str:
+        """A built-in one's is that of the copy which would stand in for it."""
+        root = library.own_folder() if self.is_own else self.path.parent
+        return f"{library.OWN}/{self.path.relative_to(root).as_posix()}"
+
+    @property
     def text(self) -> str:
         with self.path.open(encoding="utf-8-sig", errors="replace") as file:
             return file.read(library.MOST_BYTES)
@@ -70,7 +76,7 @@ class CaseFile:
 @transaction.atomic
 def add(actor: User, name: str, text: str, run: Run) -> None:
     audit.record(actor, "evaluation.case_made", run.inquiry, run.pk, name=name)
-    _write(library.own_folder() / f"{name}.toml", text)
+    _write(f"{library.OWN}/{name}.toml", text)
 
 
 @transaction.atomic
@@ -80,7 +86,7 @@ def save(actor: User, file: CaseFile, text: str, stamp: str) -> None:
         cause = _("This case has changed since you opened it. Saving again replaces that version.")
         raise Conflict("changed", cause)
     audit.record(actor, "evaluation.case_saved", name=file.name)
-    _write(file.path if file.is_own else library.own_folder() / file.path.name, text)
+    _write(file.stored_name, text)
 
 
 @transaction.atomic
@@ -88,16 +94,13 @@ def delete(actor: User, file: CaseFile) -> None:
     if not file.is_own:
         raise Refusal("built_in", _("A built-in case cannot be deleted."))
     audit.record(actor, "evaluation.case_deleted", name=file.name)
-    file.path.unlink(missing_ok=True)
+    default_storage.delete(file.stored_name)
 
 
-def _write(path: Path, text: str) -> None:
-    """Whole or not at all, and only what an evaluation can read."""
+def _write(name: str, text: str) -> None:
+    """Only what an evaluation can read."""
     content = (text.replace("\r\n", "\n").strip() + "\n").encode()
     if len(content) > library.MOST_BYTES:
         raise Refusal("too_large", _("It is larger than 1 MB."))
-    library.parse(text, path.name)
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}")
-    draft.write_bytes(content)
-    draft.replace(path)
+    library.parse(text, Path(name).name)
+    files.write(name, content)

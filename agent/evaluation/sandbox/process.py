@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,8 @@ from django.utils.translation import gettext as _
 
 from agent.evaluation.sandbox import copying
 from agent.evaluation.sandbox.budget import Budget
+from agent.router import learning
+from infrastructure import files
 from infrastructure.turns import network_call
 
 PROGRAM = """\
@@ -115,7 +116,9 @@ def opened(
     copy = copying.of_the_desk(overrides)
     with tempfile.TemporaryDirectory(prefix="countersign-", ignore_cleanup_errors=True) as folder:
         with suppress(OSError):  # Only a cache, which spares it the training.
-            shutil.copytree(settings.DATA_DIR / "router", Path(folder) / "router")
+            Path(folder, learning.FOLDER).mkdir()
+            for name in files.names(learning.FOLDER):
+                Path(folder, name).write_bytes(files.read(name))
         process = subprocess.Popen(  # noqa: S603 - nothing of a user's is on the command line.
             [sys.executable, "-c", PROGRAM],
             stdin=subprocess.PIPE,

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
 from accounts import sealing
@@ -24,7 +25,7 @@ class Command(DeskCommand):
         web = processes.listen("127.0.0.1", port)
         if reset:
             call_command("flush", interactive=False)
-            sealing.head_file().unlink(missing_ok=True)
+            default_storage.delete(sealing.HEAD)
         processes.start_workers()
         shop.open_once()
         self.say(f"The demo is at {processes.start_web(web, port)}/demo/")

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from infrastructure import statements, writes
+from infrastructure.files import Unreachable
 from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.mail import reading
@@ -48,7 +49,7 @@ def receive(
     *,
     from_file: bool = False,
 ) -> Result:
-    """Once this returns the mail is safe, and may be marked as fetched. Only the database raises.
+    """Once this returns the mail is safe, and may be marked as fetched. Only storage raises.
 
     `received_at` is when the server got it. `size` is given if `raw` is only its beginning.
     """
@@ -104,6 +105,9 @@ def _read(mail: IncomingMail, raw: bytes, admitted_by: User | None) -> Result:
         return _file(Arrival(mail, reading.parse(raw), admitted_by))
     except (Settled, OperationalError, InterfaceError):
         raise  # The mail is not at fault.
+    except Unreachable:  # Nor here, so however long this lasts, the sweeper goes on trying.
+        IncomingMail.objects.filter(pk=mail.pk).update(attempts=0)
+        raise
     except Refusal as refusal:
         return _quarantine(mail, raw, Cause.UNREADABLE, refusal.cause)
     except Exception as error:
