@@ -82,11 +82,19 @@ class Process:
     def log(self):
         return self._log_file.read_text()
 
+    @property
+    def pid(self):
+        return self._child.pid
+
+    @property
+    def is_running(self):
+        return self._child.poll() is None
+
     def says(self, words):
         """Wait for a line with these words, and return it."""
 
         def line():
-            assert self._child.poll() is None, f"It has exited:\n{self.log}"
+            assert self.is_running, f"It has exited:\n{self.log}"
             return next((line for line in self.log.splitlines() if words in line), None)
 
         return eventually(line, within=2 * PATIENCE)
