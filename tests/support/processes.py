@@ -83,10 +83,6 @@ class Process:
         return self._log_file.read_text()
 
     @property
-    def pid(self):
-        return self._child.pid
-
-    @property
     def is_running(self):
         return self._child.poll() is None
 
