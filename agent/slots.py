@@ -45,9 +45,7 @@ def badges(inquiries: list[Inquiry], **kwargs: Any) -> list[tuple[int, Fragment]
 
 @receiver(signals.inquiry_pulse)
 def pulse(inquiry: Inquiry, **kwargs: Any) -> list[Any]:
-    working = inquiry.runs.working().values_list("pk", "steps")
-    unsettled = inquiry.proposals.filter(status__in=UNSETTLED)
-    return [*working, *unsettled.values_list("pk", "version", "status", "actions__status")]
+    return [*_steps_under_way(inquiry.pk), *_unsettled_actions(inquiry.pk)]
 
 
 @receiver(signals.intents)
@@ -142,6 +140,17 @@ def _extra_tools_of(person: Argument, now: Argument) -> QuerySet[Any, Any]:
     rights = ToolRight.objects.filter(role=OuterRef("role"), can_ask=True, tool__in=in_rows)
     held = Grant.objects.in_force(now).filter(holder=OuterRef("pk"))
     return User.objects.filter(pk=person).values_list(Exists(held), Exists(rights))
+
+
+@prepared
+def _steps_under_way(inquiry: Argument) -> QuerySet[Any, Any]:
+    return Run.objects.working().filter(inquiry=inquiry).values_list("pk", "steps")
+
+
+@prepared
+def _unsettled_actions(inquiry: Argument) -> QuerySet[Any, Any]:
+    unsettled = Proposal.objects.filter(inquiry=inquiry, status__in=UNSETTLED)
+    return unsettled.values_list("pk", "version", "status", "actions__status")
 
 
 @prepared

@@ -1,6 +1,7 @@
 """The server's half of static/desk.js: live regions, notices and paging."""
 
 import hashlib
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,11 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django_htmx.http import trigger_client_event
 
+from infrastructure.pacing import budget
+
 PULSE_SECONDS = 5
+_FELT = re.compile(r"([0-9a-f]+)@([0-9]{1,12})")
+"""A pulse, and when the region was last rendered."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,12 @@ def live_by_pulse(
 
     It is rendered every few seconds all the same, for what the pulse does not feel.
     """
-    beat = stamp_of(repr((pulse, int(time.time()) // PULSE_SECONDS)))
-    if request.headers.get("X-Pulse") == beat:
-        return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Pulse": beat})
+    beat, now = stamp_of(repr(pulse)), int(time.time())
+    felt = _FELT.fullmatch(request.headers.get("X-Pulse", ""))
+    if felt and felt[1] == beat and now - int(felt[2]) < PULSE_SECONDS * (1 + budget.skipped):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Pulse": felt[0]})
     response = live(request, template, context())
-    response["X-Pulse"] = beat
+    response["X-Pulse"] = f"{beat}@{now}"
     return response
 
 

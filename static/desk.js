@@ -74,9 +74,20 @@ function hasSelection(region) {
   return !selection.isCollapsed && region.contains(selection.anchorNode);
 }
 
+// A busy desk asks a region to let some turns pass. It does not while an action's outcome is awaited.
+const AWAITED_FOR = 10000;
+const rests = new WeakMap();
+
+function isResting(region) {
+  const turns = rests.get(region) ?? 0;
+  rests.set(region, turns - 1);
+  return turns > 0 && Date.now() - actedAt > AWAITED_FOR;
+}
+
 on("htmx:configRequest", (event) => {
   if (!isLive(event.target)) return;
-  if (document.hidden || gone.has(event.target)) event.preventDefault();
+  const isTimed = event.detail.triggeringEvent?.type === "hx:poll:trigger" || !event.detail.triggeringEvent;
+  if ((isTimed && isResting(event.target)) || document.hidden || gone.has(event.target)) event.preventDefault();
   event.detail.headers["X-Stamp"] = event.target.dataset.stamp ?? "";
   event.detail.headers["X-Pulse"] = event.target.dataset.pulse ?? "";
 });
@@ -88,6 +99,7 @@ document.addEventListener("refresh", forgetPulses, { capture: true });
 on("htmx:beforeSwap", ({ detail }) => {
   const region = detail.target;
   if (!isLive(region)) return;
+  rests.set(region, Number(detail.xhr.getResponseHeader("X-Rest")));
   if (hasSelection(region)) {
     detail.shouldSwap = false;
     return;

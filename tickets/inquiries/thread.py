@@ -4,7 +4,7 @@ from operator import itemgetter
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.db.models import Count, Exists, OuterRef, QuerySet, prefetch_related_objects
 
 from accounts import audit
 from accounts.context import StaffRequest
@@ -44,9 +44,13 @@ def context(request: StaffRequest, inquiry: Inquiry) -> dict[str, Any]:
 
 
 def pulse(actor: User, inquiry: Inquiry) -> list[Any]:
-    entries = AuditEntry.objects.filter(subject=audit.name_of(inquiry))
     others = signals.fill(signals.inquiry_pulse, actor=actor, inquiry=inquiry)
-    return [inquiry.pk, inquiry.revision, inquiry.due_at, entries.count(), *others]
+    return [inquiry.pk, inquiry.revision, inquiry.due_at, _entries(audit.name_of(inquiry)), *others]
+
+
+@prepared
+def _entries(subject: Argument) -> QuerySet[Any, Any]:
+    return AuditEntry.objects.filter(subject=subject).values_list("subject").annotate(Count("pk"))
 
 
 @prepared
