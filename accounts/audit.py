@@ -1,14 +1,18 @@
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Ability, AuditEntry, User
 from infrastructure import bulk
 from infrastructure.refusals import Forbidden, Refusal
+
+logger = logging.getLogger(__name__)
 
 
 def record(
@@ -24,13 +28,22 @@ def record(
     if actor and actor.autopilot_rule:
         facts |= {"autopilot_rule": actor.autopilot_rule, "turned_on_by": actor.pk}
         actor = None
-    AuditEntry.objects.create(
+    entry = AuditEntry.objects.create(
         actor=actor,
         event=event,
         subject=name_of(subject) if subject else "",
         run_id=run_id,
         facts={name: value for name, value in facts.items() if value is not None},
     )
+    # A call that was allowed is a step of its run, and the trace has those.
+    if event != "tool.allowed" and logger.isEnabledFor(logging.INFO):
+        transaction.on_commit(partial(_log, entry))
+
+
+def _log(entry: AuditEntry) -> None:
+    facts = {"subject": entry.subject, "actor_id": entry.actor_id, "run_id": entry.run_id}
+    facts |= {"facts": entry.facts}
+    logger.info(entry.event, extra={"facts": {name: fact for name, fact in facts.items() if fact}})
 
 
 def record_each(

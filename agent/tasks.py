@@ -8,6 +8,7 @@ from agent.mcp_client import watching
 from agent.proposals import execution, outside, upkeep
 from agent.router import learning
 from agent.runs import runner
+from agent.status import watching as status
 from agent.truth import rechecks
 from agent.webhooks import delivery, outbox
 from agent.whatif import control as what_ifs
@@ -54,6 +55,11 @@ def sweep() -> None:
     outside.sweep()
     runner.sweep()
     rechecks.sweep()
+
+
+@shared_task
+def note_schedule() -> None:
+    status.note_schedule()
 
 
 @shared_task

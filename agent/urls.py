@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("agent.rights.urls")),
     path("", include("agent.setup.urls")),
     path("", include("agent.staff.urls")),
+    path("", include("agent.status.urls")),
     path("", include("agent.ticketing.urls")),
     path("", include("agent.translation.urls")),
     path("", include("agent.router.urls")),

@@ -25,6 +25,7 @@ ROUTES = {
     "agent.tasks.run_evaluation": "evaluations",
     "agent.tasks.run_what_if": "evaluations",
     "agent.tasks.sweep": "executions",
+    "agent.tasks.note_schedule": "executions",
     "agent.tasks.sweep_webhooks": "webhooks",
     "agent.tasks.deliver_webhooks": "webhooks",
     "tickets.tasks.fetch_mail": "mailboxes",
@@ -34,6 +35,7 @@ ROUTES = {
 }
 EVERY_SECONDS = {
     "agent.tasks.sweep": 1,
+    "agent.tasks.note_schedule": 5,
     "agent.tasks.tidy_cards": 10,
     "agent.tasks.review_autopilot": 10,
     "agent.tasks.train_router": 3,

@@ -8,6 +8,8 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 from celery.beat import Scheduler, Service
@@ -19,6 +21,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from accounts.models import Desk
+from agent.status.heartbeat import Heart
 from countersign.celery import QUEUE_THREADS, app, make_app
 from infrastructure import doorbell, large_bodies, leases
 
@@ -29,8 +32,10 @@ WebServer = BaseWSGIServer | MultiSocketServer
 # A run holds a socket and SQLite's two files, and a shell allows as few as 256 unless asked.
 OPEN_FILES = 8192
 
+_heart = Heart()
 
-def start_workers() -> None:
+
+def start_workers(heartbeat_file: Path | None = None) -> None:
     _allow_open_files()
     doorbell.answer_here()
     app.loader.import_default_modules()
@@ -51,6 +56,7 @@ def start_workers() -> None:
         _in_background(queue, worker.start)
     beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
     _in_background("beat", beat.start)
+    _in_background("heartbeat", partial(_heart.beat_forever, heartbeat_file))
 
 
 def listen(host: str, port: int) -> WebServer:
@@ -123,6 +129,7 @@ def _exit(status: int) -> NoReturn:
     """Every step is already saved, so there is no reason to wait out the model calls under way."""
     try:
         leases.release_all()
+        _heart.stop()
         sys.stdout.flush()
     finally:
         os._exit(status)

@@ -2,7 +2,6 @@ from django.conf import settings
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from infrastructure import health
 from infrastructure.api import errors
 
 handler400, handler500 = errors.bad_request, errors.server_error
@@ -12,7 +11,6 @@ urlpatterns = [
     path("api/v1/", include("countersign.api")),
     re_path("^api/", errors.no_such_call),
     path("", RedirectView.as_view(pattern_name="inbox")),
-    path("healthz", health.healthz),
     path("", include("accounts.urls")),
     path("", include("tickets.urls")),
     path("", include("agent.urls")),

@@ -23,6 +23,16 @@ def ring(task: str, pk: int) -> None:
     transaction.on_commit(partial(_send, task, pk))
 
 
+def reaches_redis() -> bool:
+    import redis  # A desk with its broker in memory never needs it.
+
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2) as broker:
+            return bool(broker.ping())
+    except redis.RedisError:
+        return False
+
+
 def _send(task: str, pk: int) -> None:
     if not (settings.REDIS_URL or _answered_here.is_set()):
         return

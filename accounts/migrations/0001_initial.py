@@ -1,3 +1,4 @@
+import accounts.models.desk
 import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.expressions
@@ -101,6 +102,7 @@ class Migration(migrations.Migration):
                 ('is_set_up', models.BooleanField(default=False)),
                 ('backed_up_at', models.DateTimeField(null=True)),
                 ('restored_at', models.DateTimeField(null=True)),
+                ('well_until', models.DateTimeField(default=accounts.models.desk.clean_bill)),
             ],
             options={
                 'constraints': [models.CheckConstraint(condition=models.Q(('pk', 1)), name='one_desk')],

@@ -1,6 +1,13 @@
+from datetime import datetime, timedelta
+
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
+
+
+def clean_bill() -> datetime:
+    return timezone.now() + timedelta(minutes=1)
 
 
 class Desk(models.Model):
@@ -20,6 +27,8 @@ class Desk(models.Model):
     """The moment that the newest backup holds."""
     restored_at = models.DateTimeField(null=True)
     """What was asked before this may have been dealt with in the time that the backup lacked."""
+    well_until = models.DateTimeField(default=clean_bill)
+    """Workers keep putting it off while all is well, so it also passes when none is left to."""
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_desk")]
@@ -27,6 +36,10 @@ class Desk(models.Model):
     @property
     def url(self) -> str:
         return settings.PUBLIC_URL or f"http://127.0.0.1:{self.local_port}"
+
+    @property
+    def is_well(self) -> bool:
+        return timezone.now() < self.well_until
 
 
 class Team(models.Model):

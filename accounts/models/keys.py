@@ -23,12 +23,13 @@ class Resource(models.TextChoices):
     RUNS = "runs", pgettext_lazy("not a count", "Runs")
     AUDIT = "audit", _("Audit log")
     TOOLS = "tools", _("Added tools")
+    METRICS = "metrics", _("Metrics")
 
     @property
     def is_writable(self) -> bool:
         """A run outlives its request with all of its person's rights, grants among them, so only
         the operator's keys, which have every scope, may start one."""
-        return self not in (Resource.RUNS, Resource.AUDIT, Resource.TOOLS)
+        return self not in (Resource.RUNS, Resource.AUDIT, Resource.TOOLS, Resource.METRICS)
 
     def scope(self, *, write: bool = False) -> str:
         return f"{self.value}:{'write' if write else 'read'}"

@@ -13,6 +13,7 @@ from agent.proposals.drafts import Reply
 from agent.providers import client, exchanges
 from agent.replay import recording
 from agent.runs.work import Stop, Work, charge
+from infrastructure import logs
 from infrastructure.turns import network_call
 
 
@@ -88,9 +89,10 @@ def _ask(prompt: acting.Prompt) -> Outcome:
 
 def _ask_side_by_side(prompts: list[acting.Prompt]) -> list[Outcome]:
     """Only the waiting is shared. Steps are still saved one at a time, by the run's own thread."""
+    ids = logs.current()
 
     def ask(prompt: acting.Prompt) -> Outcome:
-        with closing(connection):
+        with closing(connection), logs.about(**ids):
             return _ask(prompt)
 
     with network_call(), ThreadPoolExecutor(len(prompts)) as threads:

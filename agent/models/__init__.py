@@ -16,6 +16,7 @@ from agent.models.routing import Example, Intent, Routing, Rule
 from agent.models.runs import Run, Step
 from agent.models.scores import Score
 from agent.models.settings import AssistantSettings
+from agent.models.status import Watch, Worker
 from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
 from agent.models.webhooks import WebhookDelivery, WebhookEndpoint
@@ -57,7 +58,9 @@ __all__ = [
     "SharedText",
     "Spending",
     "Step",
+    "Watch",
     "WebhookDelivery",
     "WebhookEndpoint",
     "WhatIf",
+    "Worker",
 ]

@@ -11,11 +11,12 @@ from accounts import audit
 from accounts.models import User
 from agent import gateway
 from agent.models import Action, OutsideCall, Proposal, Run
+from agent.models.proposals import ProposalQuerySet
 from agent.proposals import telling, upkeep
 from agent.rights import approval, staff
 from agent.runs import lifecycle
 from agent.tools.tickets import create_ticket
-from infrastructure import doorbell
+from infrastructure import doorbell, logs
 from infrastructure.languages import in_english
 from infrastructure.refusals import Conflict, Refusal, cause_of
 from tickets.inquiries import conversation
@@ -39,13 +40,18 @@ def ring_outside(call_id: int) -> None:
 
 
 def sweep() -> None:
+    for proposal_id in ready().take_due():
+        ring(proposal_id)
+
+
+def ready() -> ProposalQuerySet:
+    """The approved cards that wait for neither a person nor another system."""
     is_calling = Exists(OutsideCall.objects.filter(action__proposal=OuterRef("pk")))
     executing = Proposal.objects.filter(~is_calling, status=Status.EXECUTING)
     is_waiting = Exists(Action.objects.to_do().filter(proposal=OuterRef("pk")))
     independent = Action.objects.filter(status=Action.Status.STAGED, grant__isnull=False)
     can_go_on = ~is_waiting | Exists(independent.filter(proposal=OuterRef("pk")))
-    for proposal_id in executing.filter(can_go_on).take_due():
-        ring(proposal_id)
+    return executing.filter(can_go_on)
 
 
 @in_english()
@@ -53,10 +59,11 @@ def execute(proposal_id: int) -> None:
     """Safe to call at any time, any number of times, from any number of workers."""
     cards = Proposal.objects.filter(pk=proposal_id, status=Status.EXECUTING)
     if proposal := cards.select_related("inquiry").first():
-        approved = proposal.live_actions()
-        while _advance(proposal, approved):
-            pass
-        _recheck_tickets(proposal, approved)
+        with logs.about(run_id=proposal.run_id, proposal_id=proposal_id):
+            approved = proposal.live_actions()
+            while _advance(proposal, approved):
+                pass
+            _recheck_tickets(proposal, approved)
 
 
 @transaction.atomic

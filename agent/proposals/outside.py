@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from agent.models import Action, OutsideCall, Proposal
 from agent.proposals import execution, outcomes
-from infrastructure import leases, outbound
+from infrastructure import leases, logs, outbound
 from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.changes import Accepted, NeverReceived, NotDone, Occasion, Unknown
@@ -44,15 +44,20 @@ def work_on(call_id: int) -> None:
         call = row.select_related("action__order__source", "action__proposal__inquiry").first()
         if not (lease and call and (proposal := call.action.proposal)):
             return
-        if call.action.status == Status.STAGED:
-            if _fetch(lease, call, proposal) and _begin(lease, call, proposal):
-                _send(lease, call, proposal)
-        elif call.action.status == Status.IN_FLIGHT and not call.is_accepted:
-            outcomes.doubt(lease, call, proposal, _("The desk stopped while it was under way."))
-        elif call.action.status in (Status.IN_FLIGHT, Status.UNKNOWN):
-            _look_up(lease, call, proposal)
-        else:
-            row.delete()
+        with logs.about(run_id=proposal.run_id, proposal_id=proposal.pk):
+            _go_on(lease, call, proposal)
+
+
+def _go_on(lease: leases.Lease, call: OutsideCall, proposal: Proposal) -> None:
+    if call.action.status == Status.STAGED:
+        if _fetch(lease, call, proposal) and _begin(lease, call, proposal):
+            _send(lease, call, proposal)
+    elif call.action.status == Status.IN_FLIGHT and not call.is_accepted:
+        outcomes.doubt(lease, call, proposal, _("The desk stopped while it was under way."))
+    elif call.action.status in (Status.IN_FLIGHT, Status.UNKNOWN):
+        _look_up(lease, call, proposal)
+    else:
+        call.delete()
 
 
 def _fetch(lease: leases.Lease, call: OutsideCall, proposal: Proposal) -> bool:

@@ -33,7 +33,8 @@ def ask(text: str, known: dict[str, Intent]) -> Opinion:
     try:
         answer = client.ask(messages, small=True)
     except client.ModelFailed as failure:
-        logger.warning("The small model failed to route a message: %s", failure)
+        # Not its cause, in which the service may quote the message.
+        logger.warning("The small model failed to route a message: %s", type(failure).__name__)
         return Opinion([])
     named = _named(answer.message.get("content", ""))
     is_sense = len(named) <= MOST_INTENTS and all(name in known for name in named)

@@ -24,7 +24,7 @@ from agent.truth import denials
 from agent.whatif import noting
 from agent.workflows import declines, running
 from agent.workflows.case import Declined
-from infrastructure import leases
+from infrastructure import leases, logs
 from infrastructure.refusals import cause_of
 from tickets.connections import refresh
 from tickets.models import Connection, Inquiry
@@ -43,7 +43,7 @@ def with_fresh_orders(run: Any, lease: leases.Lease) -> Work:
 
 def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fresh_orders) -> None:
     row = Run.objects.filter(pk=run_id)
-    with leases.claim(row.working(), status=Run.Status.RUNNING) as lease:
+    with logs.about(run_id=run_id), leases.claim(row.working(), status=Run.Status.RUNNING) as lease:
         if lease is None:
             return
         # Asked along with the run, so that a desk with no connection pays nothing.

@@ -11,7 +11,7 @@ from agent.replay import recording
 from agent.runs.work import SPENDING, charge
 from agent.truth import cards, opinion, rules
 from agent.truth.record import Record
-from infrastructure import doorbell, leases
+from infrastructure import doorbell, leases, logs
 
 Status = ReplyCheck.Status
 MOST_TRIES = 3
@@ -40,21 +40,26 @@ def carry_out(check_id: int) -> None:
     with leases.claim(waiting) as lease:
         if lease is None or (check := waiting.select_related("proposal").first()) is None:
             return
-        proposal = check.proposal
-        is_wanted = proposal.is_pending and check.subject == cards.subject_of(proposal)
-        # A check that keeps killing its worker is given up.
-        question = _question(proposal) if is_wanted and lease.epoch <= MOST_TRIES else None
-        if question is None:
-            lease.release(status=Status.UNANSWERED)
-            return
-        step = _ask(question)
-        objection = None if step.failed else question.objection_in(step.answered["text"])
-        status = {None: Status.UNANSWERED, "": Status.PASSED}.get(objection, Status.OBJECTED)
-        with transaction.atomic():
-            proposal.lock()
-            lease.release(status=status, objection=objection or "")
-            _add_to_trace(proposal, step)
-            audit.record(None, "proposal.reply_checked", proposal, proposal.run_id, result=status)
+        with logs.about(run_id=check.proposal.run_id, proposal_id=check.proposal_id):
+            _read_again(lease, check)
+
+
+def _read_again(lease: leases.Lease, check: ReplyCheck) -> None:
+    proposal = check.proposal
+    is_wanted = proposal.is_pending and check.subject == cards.subject_of(proposal)
+    # A check that keeps killing its worker is given up.
+    question = _question(proposal) if is_wanted and lease.epoch <= MOST_TRIES else None
+    if question is None:
+        lease.release(status=Status.UNANSWERED)
+        return
+    step = _ask(question)
+    objection = None if step.failed else question.objection_in(step.answered["text"])
+    status = {None: Status.UNANSWERED, "": Status.PASSED}.get(objection, Status.OBJECTED)
+    with transaction.atomic():
+        proposal.lock()
+        lease.release(status=status, objection=objection or "")
+        _add_to_trace(proposal, step)
+        audit.record(None, "proposal.reply_checked", proposal, proposal.run_id, result=status)
 
 
 def _ring(check_id: int) -> None:

@@ -73,8 +73,10 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "infrastructure.health.ProbeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "infrastructure.request_log.RequestLogMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -142,13 +144,24 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 
+_as_json = environment.choice("COUNTERSIGN_LOG_FORMAT", "text", "json") == "json"
+_levels = ("info", "warning") if _as_json else ("warning", "info")
+_level = environment.choice("COUNTERSIGN_LOG_LEVEL", *_levels, "debug").upper()
+_ours = ("countersign", "agent", "tickets", "accounts", "infrastructure")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "lines": {
+            "()": "infrastructure.logs.Formatter",
+            "as_json": _as_json,
+            "quotes_errors": _level == "DEBUG",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        **{name: {"level": _level} for name in _ours},
         "django": {"handlers": [], "level": "ERROR"},
         # The MCP SDK's client logs answers that it cannot parse, and they may hold secrets.
         **{name: {"level": "CRITICAL"} for name in ("client", "mcp.client", "mcp.shared")},

@@ -90,6 +90,13 @@ def currency() -> str:
     return code
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {default} or {' or '.join(others)}.")
+    return value
+
+
 def seconds(name: str, default: int) -> int:
     value = text(name, str(default))
     if not value.isdecimal() or int(value) == 0:

@@ -1,0 +1,51 @@
+"""Whether the audit log is being sealed, the last backup, and the pace of work."""
+
+from datetime import timedelta
+
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import AuditEntry, Desk
+from agent.status.readings import Gauge, Reading, State, seconds_since, timestamp
+
+UNSEALED_SECONDS = 120
+BACKUP_EVERY = timedelta(hours=26)
+"""Nightly, with room for a change of the clocks and a slow night."""
+RECENT = timedelta(minutes=5)
+COUNTED = ("message", "run", "proposal", "action", "mail")
+
+
+def audit_log() -> Reading:
+    reading = Reading("audit", _("Audit log"), _("New entries are being sealed."))
+    unsealed = AuditEntry.objects.filter(seal=None).order_by("pk")
+    age = seconds_since(unsealed.values_list("at", flat=True).first())
+    about = "The age of the oldest entry that is not sealed."
+    reading.gauges = [Gauge("audit_unsealed_age_seconds", about, age)]
+    if age > UNSEALED_SECONDS:
+        advice = _(
+            "Check that the scheduler is running, and that the workers can write to the data "
+            "folder. Webhooks wait until their entries are sealed."
+        )
+        reading.ails(State.WARNING, _("Entries have gone unsealed for over two minutes."), advice)
+    return reading
+
+
+def backups() -> Reading:
+    made = Desk.objects.get().backed_up_at
+    reading = Reading("backups", _("Backups"), _("The last backup was made:"), at=made)
+    about = "When the last whole backup was taken, or 0."
+    reading.gauges = [Gauge("backup_last_success_timestamp_seconds", about, timestamp(made))]
+    nightly = _("Have “countersign backup FOLDER” run every night, and keep copies elsewhere.")
+    if made is None:
+        reading.ails(State.UNUSED, _("No backup has been made with Countersign."), nightly)
+    elif timezone.now() - made > BACKUP_EVERY:
+        reading.ails(State.WARNING, reading.summary, nightly)
+    return reading
+
+
+def recent_events() -> Gauge:
+    """Counted over a window, since a count of all time would grow slower with every entry."""
+    entries = AuditEntry.objects.filter(topic__in=COUNTED, at__gt=timezone.now() - RECENT)
+    counts = dict(entries.values_list("event").annotate(Count("pk")))
+    return Gauge("recent_events", "Audit entries of the last five minutes.", counts, "event")
