@@ -4,6 +4,7 @@ import random
 import uuid
 from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from accounts import people
 from accounts.models import Ability, AuditEntry, Role, Team, User
@@ -21,6 +22,12 @@ STAFF, TEAMS, HOUR = 20, 5, 3600
 AGENT, SUPERVISOR, LEAD = (f"staff{number}@shop.example" for number in (0, 1, 5))
 PRICE, REFUND = Decimal("80.00"), Decimal("12.50")
 TOOLS = ("get_order", "refund_order", "find_orders", "search_knowledge", "create_ticket")
+_of_word = lru_cache(20_000)(words.of_text)
+
+
+def _terms(text):
+    """A word at a time, since the corpus has few of them."""
+    return set().union(*map(_of_word, text.split()))
 
 
 class History:
@@ -121,7 +128,7 @@ class History:
                 mail = {"to": conversation.email, "message_id": f"<{message}@shop.example>"}
                 self.tables[models.OutgoingMail].add(reply_id=message, status="sent", **mail)
         text = "\n".join([conversation.subject, conversation.email, *conversation.messages])
-        self.tables[InquiryEntry].add(of_id=inquiry, terms=words.of_text(text))
+        self.tables[InquiryEntry].add(of_id=inquiry, terms=_terms(text))
 
     def _clock(self, inquiry, status, times, pause):
         self.tables[Clock].add(

@@ -1,12 +1,16 @@
 """Writes the history straight into the tables, several times as fast as `bulk_create`."""
 
+import json
 import time
-from datetime import timedelta
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from decimal import Decimal
 
 import corpus
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
+from django.db.models import JSONField
 from django.utils import timezone
 
 from benchmarks.pages.history import History
@@ -16,6 +20,7 @@ from tickets.search import index
 
 BATCH, SPAN = 5000, timedelta(days=28)
 PLAIN = {int, str, bool, type(None)}
+NATIVE = {"sqlite": PLAIN, "postgresql": PLAIN | {datetime, Decimal}}
 
 
 class Table:
@@ -24,22 +29,26 @@ class Table:
     def __init__(self, model):
         self.meta, self.rows, self.count = model._meta, [], 0
         self.connection = connections["default"]
+        self.native = NATIVE[self.connection.vendor]
         self.fields = {f.attname: f for f in self.meta.concrete_fields if not f.generated}
         self.last_id = model._base_manager.order_by("pk").values_list("pk", flat=True).last() or 0
         self.own_defaults = [f for f in self.fields.values() if f.unique and f.has_default()]
         blank = model()
-        self.defaults = {name: self._default(blank, field) for name, field in self.fields.items()}
+        self.defaults = {
+            name: self._stored(field, field.pre_save(blank, add=True))
+            for name, field in self.fields.items()
+        }
 
     def add(self, **values):
         self.last_id += 1
-        row = self.defaults.copy()
+        for field in self.own_defaults:
+            values.setdefault(field.attname, field.get_default())
+        row = self.defaults | values
         if "id" in row:
             row["id"] = self.last_id
-        values = {field.attname: field.get_default() for field in self.own_defaults} | values
         for name, value in values.items():
-            field = self.fields[name]
-            is_plain = type(value) in PLAIN
-            row[name] = value if is_plain else field.get_db_prep_save(value, self.connection)
+            if type(value) not in self.native:
+                row[name] = self._stored(self.fields[name], value)
         self.rows.append(tuple(row.values()))
         return self.last_id
 
@@ -56,8 +65,10 @@ class Table:
         self.count += len(self.rows)
         self.rows.clear()
 
-    def _default(self, blank, field):
-        return field.get_db_prep_save(field.pre_save(blank, add=True), self.connection)
+    def _stored(self, field, value):
+        if isinstance(field, JSONField) and value is not None:
+            return json.dumps(value, cls=field.encoder)
+        return field.get_db_prep_save(value, self.connection)
 
 
 class Tables(dict):
@@ -71,8 +82,7 @@ def load(count):
     call_command("createcachetable")
     history, start = History(tables), timezone.now() - SPAN - timedelta(hours=12)
     with connection.cursor() as cursor:
-        _hurry(cursor)
-        with transaction.atomic():
+        with _hurrying(cursor), transaction.atomic():
             for number, conversation in enumerate(corpus.conversations(count)):
                 history.add(number, conversation, start + SPAN * number / count)
                 if (number + 1) % BATCH == 0 or number + 1 == count:
@@ -80,7 +90,6 @@ def load(count):
                         table.write(cursor)
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
             cursor.execute(statement)
-        index.install("default")
         _check_search_entries()
         if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")  # As the peer does, and autovacuum would have.
@@ -88,16 +97,27 @@ def load(count):
     return f"{rows:,} rows in {time.monotonic() - began:.0f} s"
 
 
-def _hurry(cursor):
+@contextmanager
+def _hurrying(cursor):
     """For this connection alone. SQLite still checks the foreign keys of the same rows."""
     if connection.vendor == "sqlite":
         cursor.execute("PRAGMA synchronous = OFF")
         cursor.execute("PRAGMA cache_size = -400000")
+        yield
         return
-    cursor.execute(f"DROP INDEX {InquiryEntry._meta.db_table}_gin")  # Quicker to build at the end.
-    cursor.execute("SET maintenance_work_mem = '256MB'")
+    cursor.execute("SET maintenance_work_mem = '1GB'")
     if connection.connection.info.parameter_status("is_superuser") == "on":
         cursor.execute("SET session_replication_role = replica")
+    # Indexes are quicker to build at the end.
+    cursor.execute(
+        "SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = current_schema"
+        " AND indexname NOT IN (SELECT conname FROM pg_constraint)"
+    )
+    indexes = dict(cursor.fetchall())
+    cursor.execute(f"DROP INDEX {', '.join(map(connection.ops.quote_name, indexes))}")
+    yield
+    for definition in indexes.values():
+        cursor.execute(definition)
 
 
 def _check_search_entries():
