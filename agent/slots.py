@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
@@ -34,12 +34,13 @@ def badges(inquiries: list[Inquiry], **kwargs: Any) -> list[tuple[int, Fragment]
         pk: Run.Status.HANDED_OVER if status in WORKING and held_until < stalled else status
         for pk, status, held_until in _runs_of(*ids)
     }
-    states |= dict(_unsettled_cards_of(*ids))
+    states |= {pk: to_do or status for pk, status, to_do in _unsettled_cards_of(*ids)}
     is_open = {inquiry.pk: inquiry.status == Inquiry.Status.OPEN for inquiry in inquiries}
     return [
         (pk, Fragment("runs/_badge.html", {"state": state}))
         for pk, state in states.items()
-        if state in (*UNSETTLED, *WORKING) or (state == Run.Status.HANDED_OVER and is_open[pk])
+        if state in (*UNSETTLED, *WORKING, *Action.FOR_A_PERSON)
+        or (state == Run.Status.HANDED_OVER and is_open[pk])
     ]
 
 
@@ -162,7 +163,10 @@ def _runs_of(*inquiries: Argument) -> QuerySet[Any, Any]:
 @prepared
 def _unsettled_cards_of(*inquiries: Argument) -> QuerySet[Any, Any]:
     unsettled = Proposal.objects.filter(inquiry__in=listed(inquiries), status__in=UNSETTLED)
-    return unsettled.order_by("pk").values_list("inquiry", "status")
+    # In this order, an unknown outcome comes before a plain to-do.
+    to_dos = Action.objects.filter(proposal=OuterRef("pk")).to_do().order_by("-status")
+    to_do = Subquery(to_dos.values("status")[:1])
+    return unsettled.order_by("pk").values_list("inquiry", "status", to_do)
 
 
 @prepared

@@ -35,6 +35,22 @@ def unknown(desk, shop, asked):
     return asked.proposal.actions.get()
 
 
+def test_the_inbox_says_that_an_outcome_is_unknown(desk, unknown):
+    inbox = desk.supervisor.sees("/inbox/")
+
+    assert "Outcome unknown" in inbox
+    assert "Being carried out" not in inbox
+
+
+def test_the_inbox_tells_a_card_under_way_from_one_that_waits_for_its_to_do(desk):
+    asked = desk.asks_for_refund(desk.order(source="manual"))
+    with desk.paused():
+        desk.supervisor.approve(asked.proposal)
+        assert "Being carried out" in desk.supervisor.sees("/inbox/")
+
+    assert "To do in the shop" in desk.supervisor.sees("/inbox/")
+
+
 def test_an_approval_moves_the_money_and_only_the_desk_mails(desk, shop, asked):
     desk.supervisor.approve(asked.proposal)
 
