@@ -47,7 +47,7 @@ class PacingMiddleware:
             return self.get_response(request)
         began = time.thread_time()
         response = self.get_response(request)
-        if response.status_code < HTTPStatus.MULTIPLE_CHOICES:
+        if "X-Stamp" in response or response.status_code == HTTPStatus.NO_CONTENT:
             budget.spend(time.thread_time() - began)
             response["X-Rest"] = budget.skipped
         return response

@@ -86,7 +86,7 @@ function isResting(region) {
 
 on("htmx:configRequest", (event) => {
   if (!isLive(event.target)) return;
-  const isTimed = event.detail.triggeringEvent?.type === "hx:poll:trigger" || !event.detail.triggeringEvent;
+  const isTimed = !event.detail.triggeringEvent;
   if ((isTimed && isResting(event.target)) || document.hidden || gone.has(event.target)) event.preventDefault();
   event.detail.headers["X-Stamp"] = event.target.dataset.stamp ?? "";
   event.detail.headers["X-Pulse"] = event.target.dataset.pulse ?? "";

@@ -111,7 +111,7 @@ def database(folder: Path) -> dict[str, Any]:
         config["OPTIONS"]["prepare_threshold"] = 0  # Reaches only what `statements` runs.
         return {**config, "CONN_HEALTH_CHECKS": True}
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "infrastructure.sqlite",
         "NAME": folder / "desk.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {

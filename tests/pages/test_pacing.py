@@ -1,0 +1,70 @@
+import threading
+from itertools import count
+
+import pytest
+from django.db import close_old_connections, connection
+
+from accounts.models import User
+from infrastructure import pacing
+
+POLL = {"X-Stamp": ""}
+
+
+@pytest.fixture
+def polls_take(monkeypatch):
+    """A budget of its own, and polls that each cost this many seconds."""
+    monkeypatch.setattr(pacing.budget, "_paid_at", 0)
+    return lambda seconds: monkeypatch.setattr(
+        pacing.time, "thread_time", count(0, seconds).__next__
+    )
+
+
+def test_a_region_keeps_its_rhythm_while_polls_cost_little(desk, polls_take):
+    polls_take(0.01)
+
+    assert desk.agent.browser.get("/inbox/queue/", headers=POLL)["X-Rest"] == "0"
+
+
+def test_costly_polls_are_asked_to_rest_but_never_for_long(desk, polls_take):
+    polls_take(0.5)
+
+    rests = [desk.agent.browser.get("/inbox/queue/", headers=POLL)["X-Rest"] for _ in range(5)]
+
+    assert (rests[0], rests[-1]) == ("2", str(pacing.MOST_SKIPPED))
+
+
+def test_pages_and_strangers_spend_nothing_of_the_budget(desk, client, polls_take):
+    polls_take(60)
+
+    desk.agent.sees("/inbox/")
+    client.get("/inbox/queue/", headers=POLL)
+    client.get("/inbox/queue/", headers={**POLL, "HX-Request": "true"})
+    client.get("/contact/", headers=POLL)
+
+    assert pacing.budget.skipped == 0
+
+
+def test_a_region_is_rendered_again_in_time_although_its_pulse_is_the_same(desk, polls_take):
+    beat, _at, when = desk.agent.browser.get("/inbox/queue/")["X-Pulse"].partition("@")
+
+    def status(age):
+        felt = {"X-Pulse": f"{beat}@{int(when) - age}"}
+        return desk.agent.browser.get("/inbox/queue/", headers=felt).status_code
+
+    assert (status(age=-60), status(age=60)) == (204, 200)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_threads_that_work_in_turn_share_a_connection():
+    used = []
+
+    def work():
+        User.objects.count()
+        used.append(connection.connection)
+        close_old_connections()
+
+    for _ in range(30):
+        (thread := threading.Thread(target=work)).start()
+        thread.join()
+
+    assert len(set(used)) < 25
