@@ -13,6 +13,7 @@ class AgentConfig(AppConfig):
         from agent.evaluation import history as evaluation_history  # noqa: F401
         from agent.evaluation.scoring import history as scoring_history  # noqa: F401
         from agent.mcp_client import history as mcp_history  # noqa: F401
+        from agent.privacy import wording  # noqa: F401
         from agent.rights import defaults
         from agent.router import defaults as intents
         from agent.router import slots as router_slots  # noqa: F401

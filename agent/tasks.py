@@ -5,6 +5,7 @@ from agent.autopilot import deciding, health, offering
 from agent.evaluation import control, running
 from agent.events import schedules
 from agent.mcp_client import watching
+from agent.privacy import cleanup, retention
 from agent.proposals import execution, outside, upkeep
 from agent.router import learning
 from agent.runs import runner
@@ -121,3 +122,18 @@ def run_what_if(what_if_id: int) -> None:
 def sweep_evaluations() -> None:
     control.EVALUATIONS.sweep()
     what_ifs.WHAT_IFS.sweep()
+
+
+@shared_task
+def expire_traces() -> None:
+    retention.sweep()
+
+
+@shared_task
+def clean_up_erasure(cleanup_id: int) -> None:
+    cleanup.work_on(cleanup_id)
+
+
+@shared_task
+def sweep_erasures() -> None:
+    cleanup.sweep()

@@ -11,6 +11,7 @@ from agent.workflows import views as replies
 urlpatterns = [
     path("", include("agent.approvals.urls")),
     path("", include("agent.custom.urls")),
+    path("", include("agent.privacy.urls")),
     path("", include("agent.proposals.urls")),
     path("", include("agent.providers.urls")),
     path("", include("agent.replay.urls")),

@@ -7,6 +7,7 @@ from rest_framework.routers import SimpleRouter
 
 from accounts.api import PersonViewSet, TeamViewSet
 from agent.events.api import AlertViewSet
+from agent.privacy.api import PrivacyViewSet
 from agent.proposals.api import ActionViewSet, ProposalViewSet
 from agent.runs.api import RunViewSet
 from agent.ticketing.api import TicketViewSet
@@ -26,6 +27,7 @@ router.register("inquiries", InquiryViewSet)
 router.register("messages", MessageViewSet)
 router.register("attachments", AttachmentViewSet)
 router.register("customers", CustomerViewSet)
+router.register("customers", PrivacyViewSet, "privacy")
 router.register("orders", OrderViewSet)
 router.register("products", ProductViewSet)
 router.register("tickets", TicketViewSet)

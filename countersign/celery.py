@@ -45,6 +45,8 @@ EVERY_SECONDS = {
     "agent.tasks.forget_old_webhooks": 3600,
     "agent.tasks.sweep_mcp_servers": 10,
     "agent.tasks.sweep_evaluations": 5,
+    "agent.tasks.expire_traces": 60,
+    "agent.tasks.sweep_erasures": 60,
     "tickets.tasks.sweep_outbox": 2,
     "tickets.tasks.sweep_mailboxes": 2,
     "tickets.tasks.sweep_incoming_mail": 5,

@@ -3,13 +3,26 @@ import time
 from datetime import timedelta
 
 from django.core.cache import cache
+from django.db import connection
 
 
 def allow(key: str, *, times: int, every: timedelta) -> bool:
     """Count one more use of `key`, unless it has had its share in the current period."""
     seconds = int(every.total_seconds())
-    name = f"rate:{hashlib.sha256(key.encode()).hexdigest()}:{int(time.time()) // seconds}"
+    name = f"{_name(key)}{int(time.time()) // seconds}"
     slots = [f"{name}:{number}" for number in range(times)]
     taken = cache.get_many(slots)
     # A slot for each use, because adding a key is atomic and counting in one is not.
     return any(cache.add(slot, True, seconds) for slot in slots if slot not in taken)
+
+
+def forget(*keys: str) -> None:
+    """Those of past periods too, which stay in the cache's table until it is full."""
+    with connection.cursor() as cursor:
+        for key in keys:
+            start = cache.make_key(_name(key))
+            cursor.execute("DELETE FROM cache WHERE cache_key LIKE %s", [f"{start}%"])
+
+
+def _name(key: str) -> str:
+    return f"rate:{hashlib.sha256(key.encode()).hexdigest()}:"

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 from uuid import UUID
 
 from django.db import models
@@ -12,6 +12,9 @@ from accounts.models import User
 from infrastructure.money import Money
 from infrastructure.refusals import Refusal
 from tickets.models import Inquiry
+
+ERASED = "[erased]"
+"""Stands where an erased customer's words were."""
 
 
 class Effect(StrEnum):
@@ -136,6 +139,10 @@ class Change(BaseModel, frozen=True):
         raise NotImplementedError
 
     def rows(self) -> list[Row]:
+        raise NotImplementedError
+
+    def without_person(self) -> Self:
+        """What stays on record once its customer is erased: the money, and no words."""
         raise NotImplementedError
 
     def send(self, occasion: Occasion) -> str:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from agent.models import Action, CustomTool
 from agent.tools import wording
 from infrastructure.money import ZERO, Money
 from infrastructure.refusals import Refusal
-from tickets.changes import Change, Effect, Occasion, Row
+from tickets.changes import ERASED, Change, Effect, Occasion, Row
 
 
 class CustomCall(Change, frozen=True):
@@ -75,6 +75,14 @@ class CustomCall(Change, frozen=True):
 
     def rows(self) -> list[Row]:
         return [Row(wording.label(name), None, as_text(value)) for name, value in self.arguments]
+
+    def without_person(self) -> Self:
+        words = {
+            "sentence": wording.label(self.tool),
+            "arguments": (),
+            "stranger": self.stranger and ERASED,
+        }
+        return self.model_copy(update=words)
 
     def send(self, occasion: Occasion) -> str:
         row = CustomTool.objects.filter(name=self.tool, is_on=True).first()

@@ -26,6 +26,8 @@ class Frame(NamedTuple):
 @require_safe
 def replay(request: StaffRequest, pk: int, number: int) -> HttpResponse:
     run, frames = _replayed(request.user, pk)
+    if run.trace_gone:
+        return render(request, "replay/gone.html", {"run": run})
     last = len(frames) + 1  # How it ended.
     if not 1 <= number <= last:
         raise Http404

@@ -70,6 +70,14 @@ def catch_up(wait: float = 0) -> None:
         _train(lessons.current(), wait)
 
 
+def forget_outdated() -> bool:
+    """Remove what was learned from examples that have gone. False while training is under way."""
+    with suppress(TimeoutError), alone("training", 0):
+        _keep_only(lessons.current())
+        return True
+    return False
+
+
 def ship() -> None:
     """For developers, after a change to the built-in examples or to the code that reads them."""
     for old in _SHIPPED.glob("*.npz"):
@@ -110,8 +118,12 @@ def _train(syllabus: Syllabus, wait: float) -> None:
     with alone("training", wait):
         if not default_storage.exists(name):
             files.write(name, _trained(syllabus))
-            for old in set(files.names(FOLDER)) - {name, _name(Syllabus())}:
-                default_storage.delete(old)
+            _keep_only(syllabus)
+
+
+def _keep_only(syllabus: Syllabus) -> None:
+    for old in set(files.names(FOLDER)) - {_name(syllabus), _name(Syllabus())}:
+        default_storage.delete(old)
 
 
 def _trained(syllabus: Syllabus) -> bytes:

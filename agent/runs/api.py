@@ -20,6 +20,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         fields = [
             *("id", "inquiry", "trigger", "status", "path", "intent", "stop_reason", "stop_detail"),
             *("answer", "prompt_tokens", "completion_tokens", "cost", "created_at", "ended_at"),
+            "trace_gone",
         ]
 
 

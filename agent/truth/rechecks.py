@@ -5,7 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts import audit
-from agent.models import Proposal, ReplyCheck, Run, Step
+from agent.models import Proposal, ReplyCheck, Step
 from agent.providers import client, exchanges
 from agent.replay import recording
 from agent.runs.work import SPENDING, charge
@@ -93,7 +93,8 @@ def _ask(question: opinion.Question) -> Step:
 def _add_to_trace(proposal: Proposal, step: Step) -> None:
     """A run that has made its card writes no more steps of its own."""
     spent = {field: F(field) + getattr(step, field) for field in SPENDING}
-    if proposal.run_id and Run.objects.filter(pk=proposal.run_id).update(**spent):
+    run = proposal.own_run()
+    if proposal.run_id and run.update(**spent) and run.filter(trace_gone="").exists():
         step.run_id = proposal.run_id
         step.number = Step.objects.filter(run=proposal.run_id).count() + 1
         step.save()

@@ -64,12 +64,12 @@ def _read_on(endpoint: WebhookEndpoint, last: int) -> bool:
     entries = AuditEntry.objects.filter(seal__gt=since, seal__lte=through).order_by("seal", "pk")
     sources = {source for event in wanted for source in event.sources}
     news = [each for each in entries.filter(event__in=sources) if each.at >= endpoint.created_at]
-    deliveries = _deliveries(endpoint, news)
     with transaction.atomic():
         row = WebhookEndpoint.objects.filter(pk=endpoint.pk, read_through=since)
         if not row.update(read_through=through):
             return False
-        WebhookDelivery.objects.bulk_create(deliveries)
+        # Read with the endpoint held, so that an erasure is either seen here or sees these.
+        WebhookDelivery.objects.bulk_create(_deliveries(endpoint, news))
     endpoint.read_through = through
     return True
 

@@ -29,6 +29,8 @@ def _make_again(box: sandbox.Sandbox, what_if: WhatIf, rerun_id: int) -> dict[st
     run = Run.objects.filter(reruns=rerun_id).select_related("record", "actor").first()
     if run is None:
         return {}
+    if run.trace_gone:
+        return {"verdict": Rerun.Verdict.CANNOT_TELL, "reason": run.get_trace_gone_display()}
     then, people = comparing.proposed(run), comparing.decided(run)
     found: dict[str, Any] = {
         "then": then.model_dump(),

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from agent.models import Action, CustomTool, Proposal, Provider, Reservation
+from agent.models import Action, CustomTool, Proposal, Provider, Reservation, Run
 from agent.whatif import answers, earlier, noting
 from agent.whatif.past import Past, Table
 from tickets.models import (
@@ -78,6 +78,8 @@ def of(past: Past) -> dict[str, Any]:
 
 
 def _require_whole(past: Past) -> None:
+    if Run.objects.filter(pk__in=past.ids("runs")).exclude(trace_gone="").exists():
+        raise Unknowable(_("The trace of an earlier run on this inquiry has expired."))
     if past.is_cut_short:
         cause = _("The run began from more than %(most)s rows of one kind, and no more are kept.")
         raise Unknowable(cause % {"most": noting.MOST_ROWS})

@@ -1,6 +1,8 @@
+from typing import Self
+
 from django.utils.translation import gettext as _
 
-from tickets.changes import Change, Effect, Occasion, Row
+from tickets.changes import ERASED, Change, Effect, Occasion, Row
 from tickets.models import Customer
 
 
@@ -22,6 +24,9 @@ class AccountChange(Change, frozen=True):
 
     def rows(self) -> list[Row]:
         return [Row(_("Account"), str(self.before.label), str(self.after.label))]
+
+    def without_person(self) -> Self:
+        return self.model_copy(update={"name": ERASED})
 
     def apply(self, occasion: Occasion) -> Customer:
         customer = Customer.objects.get(pk=self.customer_id)

@@ -1,17 +1,12 @@
-from django.http import HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
 from accounts.context import StaffRequest
-from tickets.exporting import archive
+from tickets.exporting import archive, zipping
 
 
 def export_page(request: StaffRequest) -> HttpResponseBase:
     if request.method != "POST":
         archive.require(request.user)
         return render(request, "exporting/export.html")
-    headers = {
-        "Content-Disposition": content_disposition_header(True, archive.file_name()) or "",
-        "Cache-Control": "no-store",
-    }
-    return StreamingHttpResponse(archive.export(request.user), "application/zip", headers=headers)
+    return zipping.download(archive.export(request.user), archive.file_name())

@@ -54,6 +54,9 @@ class OrderQuerySet(models.QuerySet["Order"]):
 
 
 class Order(models.Model):
+    ERASED = "erased"
+    """In `done_here`, once its customer has been."""
+
     class Status(models.TextChoices):
         PENDING = "pending", _("Pending")
         PROCESSING = "processing", _("Processing")

@@ -1,7 +1,7 @@
 """What each order operation would do, and how that is shown."""
 
 from decimal import Decimal
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from django.utils.translation import gettext as _
 
@@ -79,6 +79,10 @@ class OrderChange(Change, frozen=True):
     def rows(self) -> list[Row]:
         before, after = self._shown(self.before), self._shown(self.after)
         return [Row(label, was, after[label]) for label, was in before.items()]
+
+    def without_person(self) -> Self:
+        states = {"before": self.before.but(address=""), "after": self.after.but(address="")}
+        return self.model_copy(update=states)
 
     def lock(self) -> None:
         order = recording.lock(self.before.id, [sku for sku, _units in self.stock_moves])

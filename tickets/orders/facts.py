@@ -120,6 +120,8 @@ def _way(facts: Facts) -> Way | None:
 
 def _new_way(revision: Revision, facts: Facts) -> Way | None:
     """Only an email address moves an order that has a customer."""
+    if Order.ERASED in revision.order.done_here:
+        return None
     may_move = facts.get("customer_email") and not revision.is_older
     return _way(facts) if may_move or not revision.order.customer_id else None
 

@@ -57,6 +57,8 @@ class Revision:
 def revise(revision: Revision, facts: Facts, *, is_history: bool) -> None:
     """History is what a file holds: it happened at any time, and may lack any column."""
     order = revision.order
+    if Order.ERASED in order.done_here:
+        facts = _without_person(facts)
     if is_history and not revision.is_new:
         hindsight.drop_assumptions(facts, order)
         revision.is_older = hindsight.is_older(facts, order)
@@ -83,6 +85,14 @@ def revise(revision: Revision, facts: Facts, *, is_history: bool) -> None:
         _set_lines(revision, [BLANK_LINE | line for line in facts["lines"]])
     if "shipments" in facts:
         _set_parcels(revision, [BLANK_PARCEL | parcel for parcel in facts["shipments"]])
+
+
+def _without_person(facts: Facts) -> Facts:
+    """The shop may still know a customer who has been erased here."""
+    facts = facts | {"customer_email": "", "shipping_address": {}}
+    if "shipments" in facts:
+        facts["shipments"] = [p | {"tracking_number": "", "url": ""} for p in facts["shipments"]]
+    return facts
 
 
 def _note_older(revision: Revision, facts: Facts) -> None:

@@ -36,10 +36,14 @@ def sent(request: HttpRequest) -> HttpResponse:
     return render(request, "contact/sent.html")
 
 
+def rate_key(sender: str) -> str:
+    return f"contact:{sender}"
+
+
 @transaction.atomic
 def _submit(client: str, email: str, **message: Any) -> bool:
     shares = {client: FROM_ONE_CLIENT, email.lower(): FROM_ONE_ADDRESS}
-    if not all(rates.allow(f"contact:{key}", times=n, every=PERIOD) for key, n in shares.items()):
+    if not all(rates.allow(rate_key(key), times=n, every=PERIOD) for key, n in shares.items()):
         return False
     receipts.send(conversation.start(None, address=email, channel=Inquiry.Channel.FORM, **message))
     return True

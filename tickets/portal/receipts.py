@@ -39,10 +39,13 @@ def _is_due(inquiry: Inquiry) -> bool:
     return status == OutgoingMail.Status.QUEUED and is_first
 
 
-def _is_allowed(address: str) -> bool:
+def rate_key(address: str) -> str:
     name, _at, domain = address.rpartition("@")
     # Many providers deliver a.da+1@ to ada@.
-    mailbox = f"{name.partition('+')[0].replace('.', '')}@{domain}"
+    return f"receipt:{name.partition('+')[0].replace('.', '')}@{domain}"
+
+
+def _is_allowed(address: str) -> bool:
     return rates.allow(
-        f"receipt:{mailbox}", times=A_DAY_TO_ONE_MAILBOX, every=timedelta(days=1)
+        rate_key(address), times=A_DAY_TO_ONE_MAILBOX, every=timedelta(days=1)
     ) and rates.allow("receipts", times=AN_HOUR_IN_ALL, every=timedelta(hours=1))

@@ -1,11 +1,11 @@
-from typing import Any
+from typing import Any, Self
 
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from accounts.models import Ability, Team, User
-from tickets.changes import Change, Effect, Occasion, Row
+from tickets.changes import ERASED, Change, Effect, Occasion, Row
 from tickets.models import Ticket
 from tickets.models.teamwork import Priority
 from tickets.ticketing import telling
@@ -63,6 +63,9 @@ class NewTicket(TicketChange, frozen=True):
             *self._link_rows(),
         ]
 
+    def without_person(self) -> Self:
+        return self.model_copy(update={"title": ERASED, "description": ERASED})
+
     def apply(self, occasion: Occasion) -> Ticket:
         inquiry = occasion.inquiry
         ticket: Ticket = Ticket.objects.create(
@@ -109,6 +112,9 @@ class TicketUpdate(TicketChange, frozen=True):
             *([Row(_("Comment"), None, self.comment)] if self.comment else []),
             *self._link_rows(),
         ]
+
+    def without_person(self) -> Self:
+        return self.model_copy(update={"title": "", "comment": self.comment and ERASED})
 
     def lock(self) -> None:
         Ticket.objects.select_for_update(no_key=True).filter(pk=self.ticket_id).first()

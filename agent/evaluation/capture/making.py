@@ -35,6 +35,8 @@ def from_run(actor: User, run: Run) -> str:
 def _source(run: Run) -> tuple[Inquiry, Past]:
     if run.inquiry is None:
         cause = _("A case is a conversation with a customer, and this run had none.")
+    elif run.trace_gone:
+        cause = run.get_trace_gone_display()
     elif run.is_working:
         cause = _("This run is still working. Try again when it has finished.")
     elif run.instruction and run.trigger != Run.Trigger.REJECTION:

@@ -33,6 +33,8 @@ class Command(DeskCommand):
             self.say(json.dumps(whole, cls=DjangoJSONEncoder))
             return
         self.say(f"Run {run.pk}, inquiry {run.inquiry_id}: {run.status}, path {run.path or '-'}")
+        if run.trace_gone:
+            self.say(run.get_trace_gone_display())
         for event in events:
             self.say(_printable(_line(event)))
         if run.stop_reason:

@@ -1,13 +1,10 @@
-import tempfile
 from argparse import ArgumentParser
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
-
 from infrastructure.commands import DeskCommand
-from tickets.exporting import archive
+from tickets.exporting import archive, zipping
 
 
 class Command(DeskCommand):
@@ -18,16 +15,5 @@ class Command(DeskCommand):
 
     def handle(self, *, file: Path | None, **options: Any) -> None:
         file = file or Path(archive.file_name())
-        if file.exists():
-            raise CommandError(f"{file} exists already. Name another file.")
-        try:
-            # Under another name until it is whole, and for its owner's eyes only.
-            with tempfile.TemporaryDirectory(dir=file.parent, prefix=".export-") as folder:
-                draft = Path(folder, "draft")
-                draft.touch(mode=0o600)
-                with draft.open("wb") as out, closing(archive.export(None)) as blocks:
-                    out.writelines(blocks)
-                draft.rename(file)
-        except OSError as error:
-            raise CommandError(f"{file} could not be written: {error.strerror}.") from error
+        zipping.save(partial(archive.export, None), file)
         self.say(str(file))

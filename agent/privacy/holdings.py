@@ -1,0 +1,87 @@
+"""What the desk holds that is one customer's own. Each is reached through an index."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+
+from agent.models import Action, Proposal, Run
+from agent.privacy.marks import Marks
+from tickets.models import Attachment, Customer, IncomingMail, Inquiry, Message
+from tickets.models.orders import order_key
+
+
+class Holdings:
+    def __init__(self, customer: Customer) -> None:
+        self.customer = customer
+        self.inquiries = Inquiry.objects.filter(customer=customer)
+        """Those that were merged away too."""
+        self.orders, self.tickets = customer.orders.all(), customer.tickets.all()
+        self.runs: QuerySet[Run] = Run.objects.filter(inquiry__in=self.inquiries)
+        self.cards = Proposal.objects.filter(inquiry__in=self.inquiries)
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self.customer)
+
+    @cached_property
+    def asides(self) -> list[int]:
+        """What they wrote in others' conversations, where they were in copy."""
+        theirs = IncomingMail.objects.filed().filter(sender__in=self.customer.addresses)
+        notes = theirs.filter(message__kind=Message.Kind.NOTE, message__author=None)
+        return list(notes.values_list("message", flat=True))
+
+    @property
+    def messages(self) -> QuerySet[Message]:
+        own = Message.objects.filter(inquiry__in=self.inquiries).order_by().values("pk")
+        asides = Message.objects.filter(pk__in=self.asides).order_by().values("pk")
+        return Message.objects.filter(pk__in=own.union(asides))
+
+    @property
+    def attachments(self) -> QuerySet[Attachment]:
+        return Attachment.objects.filter(message__in=self.messages)
+
+    @property
+    def actions(self) -> set[int]:
+        """On their cards, and on their orders whoever asked for them."""
+        return ids(
+            Action.objects.filter(proposal__in=self.cards),
+            Action.objects.filter(run__in=self.runs),
+            Action.objects.filter(order__in=self.orders),
+        )
+
+    def are_in(self, value: Any) -> bool:
+        """Whether a value from JSON names them, or one of their orders or tickets."""
+        return self.marks.are_in(value) or any(
+            _bare(str(each.get("order_number"))) in self._numbers
+            or str(each.get("ticket_id")) in self._tickets
+            for each in objects_in(value)
+        )
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        return {_bare(number) for number in self.orders.values_list("number", flat=True)}
+
+    @cached_property
+    def _tickets(self) -> set[str]:
+        return set(map(str, ids(self.tickets)))
+
+
+def ids(*sets: QuerySet[Any]) -> set[int]:
+    """Apart, because an OR of them would read the whole table."""
+    return {pk for rows in sets for pk in rows.order_by().values_list("pk", flat=True)}
+
+
+def objects_in(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from objects_in(item)
+
+
+def _bare(reference: str) -> str:
+    """What `shop:ORD1001` and `1001` have in common."""
+    key = order_key(reference.rpartition(":")[2])
+    return key.lstrip("abcdefghijklmnopqrstuvwxyz") or key
