@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,8 +23,9 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from accounts.models import Desk
 from agent.status.heartbeat import Heart
+from countersign import draining
 from countersign.celery import QUEUE_THREADS, app, make_app
-from infrastructure import doorbell, large_bodies, leases
+from infrastructure import doorbell, large_bodies, leases, shutdown
 
 logger = logging.getLogger(__name__)
 
@@ -33,17 +35,20 @@ WebServer = BaseWSGIServer | MultiSocketServer
 OPEN_FILES = 8192
 
 _heart = Heart()
+_workers: dict[str, Any] = {}
+_hurry = threading.Event()
 
 
 def start_workers(heartbeat_file: Path | None = None) -> None:
     _allow_open_files()
+    _catch_signals()
     doorbell.answer_here()
     app.loader.import_default_modules()
     if settings.MODEL:
         import openai  # noqa: F401 - slow to import, so the first run should not have to.
     for queue, threads in QUEUE_THREADS.items():
         # An app each, because Celery keeps a worker's choice of queues on its app.
-        worker = make_app().WorkController(
+        _workers[queue] = worker = make_app().WorkController(
             hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
             pool="threads",
             concurrency=threads,
@@ -64,7 +69,7 @@ def listen(host: str, port: int) -> WebServer:
     if not 0 < port < 2**16:
         raise CommandError(f"Cannot listen on port {port}: ports go from 1 to 65535.")
     _allow_open_files()
-    HTTPChannel.parser_class = large_bodies.Parser
+    HTTPChannel.parser_class, HTTPChannel.task_class = large_bodies.Parser, draining.Task
     options: dict[str, Any] = {"threads": 8, "max_request_body_size": 32 * 2**20}
     if settings.TRUSTED_PROXY:
         options |= {
@@ -74,6 +79,7 @@ def listen(host: str, port: int) -> WebServer:
     try:
         return create_server(
             get_wsgi_application(),
+            map=draining.sockets,
             host=host,
             port=port,
             url_scheme="https" if settings.HTTPS else "http",
@@ -87,20 +93,40 @@ def listen(host: str, port: int) -> WebServer:
 
 def start_web(server: WebServer, port: int) -> str:
     """Returns the address to open."""
+    _catch_signals()
     Desk.objects.update(local_port=port)
     _in_background("web", server.run)
     return Desk.objects.get().url
 
 
 def run_until_stopped() -> NoReturn:
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
     connection.close()
     # Otherwise each full collection walks every loaded module, and all requests wait for it.
     gc.freeze()
-    stop.wait()
+    shutdown.begun.wait()
+    _finish()
     _exit(0)
+
+
+def _catch_signals() -> None:
+    def stop(number: int, frame: object) -> None:
+        is_second_ctrl_c = number == signal.SIGINT and shutdown.begun.is_set()
+        (_hurry if is_second_ctrl_c else shutdown.begun).set()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+
+
+def _finish() -> None:
+    """Take nothing new, and wait for the requests and for the tasks that must not be cut."""
+    deadline = time.monotonic() + shutdown.SECONDS
+    draining.stop_listening()
+    for queue, worker in _workers.items():
+        worker.consumer.call_soon(worker.consumer.cancel_task_queue, queue)
+    while draining.is_answering() or shutdown.is_waiting():
+        if _hurry.wait(0.02) or time.monotonic() > deadline:
+            logger.warning("Stopping with requests or work still under way")
+            return
 
 
 def _allow_open_files() -> None:
@@ -132,4 +158,6 @@ def _exit(status: int) -> NoReturn:
         _heart.stop()
         sys.stdout.flush()
     finally:
+        logging.disable()  # Or threads would report the end of their children as faults.
+        shutdown.leave_nothing()
         os._exit(status)

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,6 +17,7 @@ from filelock import FileLock
 from s3transfer.exceptions import RetriesExceededError
 from storages.backends.s3 import S3Storage
 
+from infrastructure import shutdown
 from infrastructure.files import Folder, Unreachable
 
 logger = logging.getLogger(__name__)
@@ -68,8 +68,8 @@ class Bucket(S3Storage):  # type: ignore[misc]
 
     @contextmanager
     def on_disk(self, name: str) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="countersign-") as folder:
-            path = Path(folder, "file")
+        with shutdown.temporary_folder() as folder:
+            path = folder / "file"
             with self.open(name) as stored, path.open("wb") as copy:
                 shutil.copyfileobj(stored, copy)
             yield path

@@ -51,6 +51,9 @@ def child(command: list[Any], **options: Any) -> Iterator["subprocess.Popen[byte
         yield process
     finally:
         _undo(kill)
+        for pipe in filter(None, [process.stdin, process.stdout, process.stderr]):
+            with suppress(BrokenPipeError):
+                pipe.close()
 
 
 @contextmanager

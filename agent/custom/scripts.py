@@ -4,11 +4,9 @@ import json
 import logging
 import os
 import selectors
-import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import IO, Any
@@ -19,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from agent.custom import running
 from agent.models import CustomTool
+from infrastructure import shutdown
 from infrastructure.refusals import Refusal
 from infrastructure.turns import network_call
 from tickets.changes import Unknown
@@ -42,7 +41,8 @@ def run(row: CustomTool, arguments: dict[str, Any], key: UUID | None) -> Any:
     if (script := available().get(row.target["script"])) is None:
         cause = _("There is no executable file “%s” in the folder of scripts.")
         raise Refusal("no_script", cause % row.target["script"])
-    with network_call(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+    with network_call(), shutdown.temporary_folder() as folder:
+        home = str(folder)
         environment = {"PATH": PATH, "LANG": "C.UTF-8", "HOME": home, "TMPDIR": home}
         environment |= {"IDEMPOTENCY_KEY": str(key)} if key else {}
         status, said, errors = _execute(script, arguments, environment, row.target["seconds"])
@@ -61,7 +61,7 @@ def _execute(
     with tempfile.TemporaryFile() as given:
         given.write(json.dumps(arguments).encode() + b"\n")
         given.seek(0)
-        process = subprocess.Popen(  # noqa: S603 - the operator's file, and no argument in argv.
+        with shutdown.child(
             [sys.executable, "-I", "-S", LAUNCHER, script, *limits],
             stdin=given,
             stdout=subprocess.PIPE,
@@ -69,13 +69,8 @@ def _execute(
             cwd=environment["HOME"],
             env=environment,
             start_new_session=True,
-        )
-    with process:
-        try:
+        ) as process:
             said, errors = _output_of(process, seconds)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
     return process.returncode, said, errors
 
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from agent.models import Action, OutsideCall, Proposal
 from agent.proposals import execution, outcomes
-from infrastructure import leases, logs, outbound
+from infrastructure import leases, logs, outbound, shutdown
 from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.changes import Accepted, NeverReceived, NotDone, Occasion, Unknown
@@ -50,7 +50,9 @@ def work_on(call_id: int) -> None:
 
 def _go_on(lease: leases.Lease, call: OutsideCall, proposal: Proposal) -> None:
     if call.action.status == Status.STAGED:
-        if _fetch(lease, call, proposal) and _begin(lease, call, proposal):
+        # A process that is stopping might not live to hear the answer.
+        is_ready = _fetch(lease, call, proposal) and not shutdown.begun.is_set()
+        if is_ready and _begin(lease, call, proposal):
             _send(lease, call, proposal)
     elif call.action.status == Status.IN_FLIGHT and not call.is_accepted:
         outcomes.doubt(lease, call, proposal, _("The desk stopped while it was under way."))

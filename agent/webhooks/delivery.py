@@ -11,7 +11,7 @@ from django.utils import timezone
 from agent.models import WebhookDelivery, WebhookEndpoint
 from agent.webhooks import attempts, health
 from agent.webhooks.attempts import Attempt
-from infrastructure import leases
+from infrastructure import leases, shutdown
 
 Status = WebhookDelivery.Status
 
@@ -35,6 +35,8 @@ def deliver_due(endpoint_id: int) -> None:
             with lease.fenced(**_backing_off(attempt)):
                 _record(delivery, attempt)
                 health.note(endpoint_id, attempt)
+            if shutdown.begun.is_set():
+                break
         lease.release()
 
 

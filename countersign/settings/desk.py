@@ -181,6 +181,12 @@ SESSION_COOKIE_NAME = "countersign_session"
 CSRF_COOKIE_NAME = "countersign_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if HTTPS else 0
+SECURE_SSL_REDIRECT, SECURE_SSL_HOST = HTTPS, _public.netloc if _public else None
+SILENCED_SYSTEM_CHECKS = [
+    # Both would force HTTPS on every name below the desk's, which are not the desk's to decide on.
+    "security.W005",  # HSTS for subdomains.
+    "security.W021",  # HSTS preloading, which needs the first, and takes months to undo.
+]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -101,4 +101,7 @@ class Process:
     def stop(self, number):
         """Returns its exit status."""
         self.signal(number)
+        return self.wait()
+
+    def wait(self):
         return self._child.wait(PATIENCE)

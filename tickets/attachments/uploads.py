@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import filetype
@@ -80,7 +79,8 @@ def attach(message: Message, uploads: Sequence[Upload]) -> None:
 
 @receiver(post_delete, sender=Attachment)
 def remove_file(instance: Attachment, **kwargs: Any) -> None:
-    transaction.on_commit(partial(default_storage.delete, instance.stored_name))
+    # Robust, since a deletion that has been committed must not be answered as a failure.
+    transaction.on_commit(lambda: default_storage.delete(instance.stored_name), robust=True)
 
 
 def _plain(name: str) -> str:

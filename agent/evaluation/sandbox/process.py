@@ -4,10 +4,9 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -21,7 +20,7 @@ from django.utils.translation import gettext as _
 from agent.evaluation.sandbox import copying
 from agent.evaluation.sandbox.budget import Budget
 from agent.router import learning
-from infrastructure import files
+from infrastructure import files, shutdown
 from infrastructure.turns import network_call
 
 PROGRAM = """\
@@ -102,7 +101,7 @@ class Sandbox:
         raise Cancelled
 
     def _listen(self) -> None:
-        with self._output:
+        with suppress(ValueError):  # It has been closed.
             for line in self._output:
                 self._lines.put(line)
         self._lines.put(b"")
@@ -114,28 +113,25 @@ def opened(
 ) -> Iterator[Sandbox]:
     """`is_wanted` is asked twice a second, even during a model call."""
     copy = copying.of_the_desk(overrides)
-    with tempfile.TemporaryDirectory(prefix="countersign-", ignore_cleanup_errors=True) as folder:
+    with shutdown.temporary_folder() as folder:
         with suppress(OSError):  # Only a cache, which spares it the training.
             Path(folder, learning.FOLDER).mkdir()
             for name in files.names(learning.FOLDER):
                 Path(folder, name).write_bytes(files.read(name))
-        process = subprocess.Popen(  # noqa: S603 - nothing of a user's is on the command line.
-            [sys.executable, "-c", PROGRAM],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=Path(__file__).parents[3],
-            env=_environment(folder),
-        )
-        try:
+        with (
+            closing(budget),
+            shutdown.child(
+                [sys.executable, "-c", PROGRAM],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=Path(__file__).parents[3],
+                env=_environment(str(folder)),
+                start_new_session=True,
+            ) as process,
+        ):
             sandbox = Sandbox(process, budget, is_wanted)
             sandbox.send(**copy)
             yield sandbox
-        finally:
-            process.kill()
-            process.wait()
-            with suppress(BrokenPipeError):
-                cast(IO[bytes], process.stdin).close()
-            budget.close()
 
 
 def _environment(folder: str) -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from infrastructure import shutdown
 from infrastructure.refusals import Refusal
 from tickets.imports.sheets import limits, unpacker
 from tickets.imports.sheets.cells import Rows
@@ -52,9 +53,10 @@ def _unpacked(path: Path, *sheet: str) -> Iterator[Any]:
         str(path),
         *sheet,
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:  # noqa: S603
+    with shutdown.child(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         # A line without its end is that of a process that died.
         yield from (json.loads(line) for line in process.stdout or () if line.endswith(b"\n"))
+        process.wait()
     if process.returncode == unpacker.LOCKED:
         raise Refusal("locked_workbook", _("The workbook has a password. Save a copy without it."))
     if process.returncode == unpacker.UNREADABLE:
