@@ -1,8 +1,11 @@
+from contextlib import nullcontext
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, Task, signals
 from django.conf import settings
 from django.db import close_old_connections
+
+from infrastructure import shutdown
 
 # Each queue has its own threads, so that a click never waits behind a model or a mail server.
 QUEUE_THREADS = {
@@ -15,6 +18,8 @@ QUEUE_THREADS = {
     "background": 8,
     "evaluations": 1,
 }
+# These act on the world, so a process that is told to stop first lets their tasks finish.
+FINISHED_FIRST = {"executions", "outside", "outbox", "webhooks"}
 ROUTES = {
     "agent.tasks.work_on_run": "runs",
     "agent.tasks.check_reply": "runs",
@@ -70,9 +75,17 @@ REDIS_OPTIONS = {
 MEMORY_OPTIONS = {"polling_interval": 0.01}
 
 
+class Job(Task):  # type: ignore[type-arg]
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        """One that is dropped here is still a row, for which the sweeper rings again."""
+        with shutdown.waited_for() if ROUTES.get(self.name) in FINISHED_FIRST else nullcontext():
+            if not shutdown.begun.is_set():
+                self.run(*args, **kwargs)
+
+
 def make_app() -> Celery:
     # Celery's Django fixup is left out because it puts the current folder on the import path.
-    app = Celery("countersign", fixups=[], set_as_current=False)
+    app = Celery("countersign", fixups=[], task_cls=Job, set_as_current=False)
     app.conf.update(
         imports=["accounts.tasks", "tickets.tasks", "agent.tasks"],
         broker_url=settings.REDIS_URL or "memory://localhost",

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 from collections import defaultdict
 from contextlib import suppress
@@ -18,7 +17,7 @@ from django.core.files.storage import default_storage
 
 from agent.router import lessons
 from agent.router.lessons import BACKGROUND, Lesson, Syllabus, intent_of
-from infrastructure import files
+from infrastructure import files, shutdown
 from infrastructure.locks import alone
 
 if TYPE_CHECKING:
@@ -128,17 +127,20 @@ def _keep_only(syllabus: Syllabus) -> None:
 
 def _trained(syllabus: Syllabus) -> bytes:
     examples = [(lesson.text, lesson.label) for lesson in syllabus.lessons]
-    with tempfile.TemporaryDirectory(prefix="countersign-") as folder:
-        path = Path(folder, "model")
-        subprocess.run(  # noqa: S603 - the examples go in as data, on standard input.
-            [sys.executable, "-m", "agent.router.training", path],
-            input=json.dumps({"examples": examples, "own": len(syllabus.taught)}).encode(),
+    given = json.dumps({"examples": examples, "own": len(syllabus.taught)}).encode()
+    with (
+        shutdown.temporary_folder() as folder,
+        shutdown.child(
+            [sys.executable, "-m", "agent.router.training", folder / "model"],
+            stdin=subprocess.PIPE,
             cwd=Path(__file__).parents[2],
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            timeout=LONGEST_TRAINING,
-            check=True,
-        )
-        return path.read_bytes()
+        ) as training,
+    ):
+        training.communicate(given, LONGEST_TRAINING)
+        if training.returncode:
+            raise subprocess.CalledProcessError(training.returncode, training.args)
+        return (folder / "model").read_bytes()
 
 
 def _shipped(syllabus: Syllabus) -> Path:
