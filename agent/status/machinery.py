@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from agent.models import Watch, Worker
 from agent.models.status import SILENCE
-from agent.status.readings import Gauge, Reading, Row, State, timestamp
+from agent.status.readings import Gauge, Reading, Row, State, dated, timestamp
 
 MOST_SHOWN = 50
 
@@ -22,9 +22,9 @@ def _workers(everyone: list[Worker], alive: int) -> Reading:
     summary = ngettext("%(count)s worker is running.", "%(count)s workers are running.", alive)
     reading = Reading("workers", _("Workers"), summary % {"count": alive})
     reading.rows = [
-        Row(worker.name, _("Alive. Started:"), at=worker.started_at)
+        Row(worker.name, dated(_("Alive. It started %(when)s."), worker.started_at))
         if worker.is_alive
-        else Row(worker.name, _("Gone. Last heard from:"), is_unwell=True, at=worker.seen_at)
+        else Row(worker.name, dated(_("Gone. It was last alive %(when)s."), worker.seen_at), True)
         for worker in sorted(everyone, key=lambda each: (not each.is_alive, each.name))
     ]
     counts = {"alive": float(alive), "gone": len(everyone) - alive}
@@ -40,8 +40,9 @@ def _workers(everyone: list[Worker], alive: int) -> Reading:
 
 def _scheduler(alive: list[Worker]) -> Reading:
     last = Watch.objects.values_list("scheduled_at", flat=True).first()
-    summary = _("Timed work last ran:") if last else _("Timed work has not run yet.")
-    reading = Reading("scheduler", _("Scheduler"), summary, at=last)
+    reading = Reading("scheduler", _("Scheduler"), _("Timed work has not run yet."))
+    if last:
+        reading.summary = dated(_("Timed work last ran %(when)s."), last)
     about = "When timed work last ran, or 0."
     reading.gauges = [Gauge("scheduler_last_run_timestamp_seconds", about, timestamp(last))]
     # A worker that has only just started has not had the time to show that it schedules.
@@ -52,7 +53,7 @@ def _scheduler(alive: list[Worker]) -> Reading:
             "The scheduler runs inside the workers and speaks through the broker, so mend those "
             "first. If both are well, restart the workers. Until then nothing is tried again."
         )
-        reading.ails(State.DOWN, summary, advice)
+        reading.ails(State.DOWN, reading.summary, advice)
     return reading
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts import mail
-from agent.status.readings import Gauge, Reading, Row, State, seconds_since
+from agent.status.readings import Gauge, Reading, Row, State, dated, seconds_since
 from infrastructure.languages import retold
 from tickets.mail.mailboxes.faults import CAUSES
 from tickets.models import Mailbox, OutgoingMail
@@ -29,10 +29,11 @@ def mailboxes() -> Reading:
     paused = sum(box.is_paused for box in boxes)
     counts = {"well": float(len(boxes) - failing - paused), "paused": paused, "failing": failing}
     reading.gauges = [Gauge("mailboxes", "Mailboxes, by whether mail arrives.", counts, "state")]
-    reading.warns_by_itself = True
+    reading.warns_by_itself = any(box.failing_since for box in boxes)
     if failing:
         advice = _("Use “Test connection” on the mailbox. Its mail waits on its server meanwhile.")
-        reading.ails(State.DOWN, _("Some mail is not arriving."), advice)
+        state = State.DOWN if reading.warns_by_itself else State.WARNING
+        reading.ails(state, _("Some mail is not arriving."), advice)
     elif paused == len(boxes):
         reading.state, reading.summary = State.UNUSED, _("No mailbox is receiving.")
     return reading
@@ -44,8 +45,9 @@ def _row_of(box: Mailbox) -> Row:
     if box.failing_since:
         return Row(box.address, CAUSES.get(box.fault, _("Failing")), is_unwell=True)
     is_unheard = box.uses_imap and timezone.now() - (box.checked_at or box.connected_at) > UNHEARD
-    text = _("Last heard from:") if box.checked_at else _("Not heard from yet")
-    return Row(box.address, text, is_unheard, box.checked_at)
+    if box.checked_at is None:
+        return Row(box.address, _("Not heard from yet"), is_unheard)
+    return Row(box.address, dated(_("Last heard from %(when)s"), box.checked_at), is_unheard)
 
 
 def outbox() -> Reading:

@@ -15,7 +15,7 @@ from accounts.models import AuditEntry
 from agent.models import Action, OutsideCall, Proposal, ReplyCheck, Run
 from agent.models.autopilot import Stance
 from agent.proposals import execution
-from agent.status.readings import Gauge, Reading, Row, State, seconds_since
+from agent.status.readings import Gauge, Reading, Row, State, dated, seconds_since
 from tickets.models import Import, IncomingMail, OutgoingMail
 
 PATIENCE = timedelta(minutes=2)
@@ -40,12 +40,14 @@ class Queue:
         return self.oldest is not None and timezone.now() - self.oldest > PATIENCE
 
     def as_row(self) -> Row:
-        if not self.count:
+        if self.oldest is None:
             return Row(self.title, _("None waiting"))
         text = ngettext(
-            "%(count)s waiting, from:", "%(count)s waiting, the oldest from:", self.count
+            "%(count)s waiting, queued %(when)s",
+            "%(count)s waiting, the oldest queued %(when)s",
+            self.count,
         )
-        return Row(self.title, text % {"count": self.count}, self.is_late, self.oldest)
+        return Row(self.title, dated(text, self.oldest, count=self.count), self.is_late)
 
 
 def read() -> Reading:

@@ -6,7 +6,11 @@ from decimal import Decimal
 from enum import StrEnum
 
 from django.utils import timezone
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 from django_stubs_ext import StrOrPromise
+
+from infrastructure.templatetags.pages import ago
 
 
 class State(StrEnum):
@@ -33,7 +37,6 @@ class Row:
     name: StrOrPromise
     text: StrOrPromise
     is_unwell: bool = False
-    at: datetime | None = None
 
 
 @dataclass
@@ -43,8 +46,6 @@ class Reading:
     summary: StrOrPromise
     state: State = State.WELL
     advice: StrOrPromise = ""
-    at: datetime | None = None
-    """The moment that the summary leads up to, if any."""
     page: str = ""
     """The name of the URL at which it is set up."""
     rows: list[Row] = field(default_factory=list)
@@ -58,6 +59,10 @@ class Reading:
 
     def ails(self, state: State, summary: StrOrPromise, advice: StrOrPromise) -> None:
         self.state, self.summary, self.advice = state, summary, advice
+
+
+def dated(sentence: StrOrPromise, when: datetime, **counts: int) -> SafeString:
+    return SafeString(escape(sentence) % {"when": ago(when), **counts})
 
 
 def seconds_since(moment: datetime | None) -> float:

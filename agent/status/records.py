@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from django.db.models import Count
+from django.db.models import Count, Min
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AuditEntry, Desk
-from agent.status.readings import Gauge, Reading, State, seconds_since, timestamp
+from agent.status.readings import Gauge, Reading, State, dated, seconds_since, timestamp
 
 UNSEALED_SECONDS = 120
 BACKUP_EVERY = timedelta(hours=26)
@@ -18,8 +18,9 @@ COUNTED = ("message", "run", "proposal", "action", "mail")
 
 def audit_log() -> Reading:
     reading = Reading("audit", _("Audit log"), _("New entries are being sealed."))
-    unsealed = AuditEntry.objects.filter(seal=None).order_by("pk")
-    age = seconds_since(unsealed.values_list("at", flat=True).first())
+    # With the count, PostgreSQL cannot look for the oldest by walking the log from its start.
+    unsealed = AuditEntry.objects.filter(seal=None).aggregate(Count("pk"), oldest=Min("at"))
+    age = seconds_since(unsealed["oldest"])
     about = "The age of the oldest entry that is not sealed."
     reading.gauges = [Gauge("audit_unsealed_age_seconds", about, age)]
     if age > UNSEALED_SECONDS:
@@ -33,14 +34,16 @@ def audit_log() -> Reading:
 
 def backups() -> Reading:
     made = Desk.objects.get().backed_up_at
-    reading = Reading("backups", _("Backups"), _("The last backup was made:"), at=made)
+    reading = Reading("backups", _("Backups"), _("No backup has been made with Countersign."))
     about = "When the last whole backup was taken, or 0."
     reading.gauges = [Gauge("backup_last_success_timestamp_seconds", about, timestamp(made))]
     nightly = _("Have “countersign backup FOLDER” run every night, and keep copies elsewhere.")
     if made is None:
-        reading.ails(State.UNUSED, _("No backup has been made with Countersign."), nightly)
-    elif timezone.now() - made > BACKUP_EVERY:
-        reading.ails(State.WARNING, reading.summary, nightly)
+        reading.state, reading.advice = State.UNUSED, nightly
+        return reading
+    reading.summary = dated(_("The last backup was made %(when)s."), made)
+    if timezone.now() - made > BACKUP_EVERY:
+        reading.state, reading.advice = State.WARNING, nightly
     return reading
 
 

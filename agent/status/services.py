@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from agent.models import Run, WebhookDelivery, WebhookEndpoint
 from agent.models.runs import WORKING
 from agent.providers import service, spending
-from agent.status.readings import Gauge, Reading, Row, State, seconds_since
+from agent.status.readings import Gauge, Reading, Row, State, dated, seconds_since
 from infrastructure.languages import retold
 
 LATEST, LATELY = 200, timedelta(hours=1)
@@ -74,6 +74,8 @@ def webhooks() -> Reading:
 
 def _row_of(endpoint: WebhookEndpoint) -> Row:
     if endpoint.state == WebhookEndpoint.State.ON and endpoint.failing_since:
-        return Row(endpoint.name, _("Failing since:"), is_unwell=True, at=endpoint.failing_since)
+        return Row(
+            endpoint.name, dated(_("It began to fail %(when)s."), endpoint.failing_since), True
+        )
     is_stopped = endpoint.state in (WebhookEndpoint.State.GONE, WebhookEndpoint.State.DEAD)
     return Row(endpoint.name, endpoint.get_state_display(), is_stopped)
