@@ -7,16 +7,22 @@ from django.db.migrations.executor import MigrationExecutor
 from infrastructure.locks import alone
 from infrastructure.refusals import Refusal
 
+UNFINISHED = "countersign_unfinished"
+"""A table that a database has for as long as it is being restored or moved into."""
+
 
 class DeskCommand(BaseCommand):
     """Works on an empty data folder, and reports a refusal as one line on standard error."""
 
     requires_system_checks = []
+    migrates = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             _knock()
-            _migrate()
+            if self.migrates:
+                _require_finished()
+                migrate()
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.cause) from refusal
@@ -37,7 +43,12 @@ def _knock() -> None:
             psycopg.connect(**{"connect_timeout": 10, **connection.get_connection_params()}).close()
 
 
-def _migrate() -> None:
+def _require_finished() -> None:
+    if UNFINISHED in connection.introspection.table_names():
+        raise CommandError("A restore or a move has not finished. If it has stopped, run it again.")
+
+
+def migrate() -> None:
     with alone("migrate"):  # Processes that start together must not migrate together.
         executor = MigrationExecutor(connection)
         unapplied = executor.migration_plan(executor.loader.graph.leaf_nodes())

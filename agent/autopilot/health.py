@@ -69,7 +69,7 @@ def review_all() -> None:
 def review(rule: AutopilotRule) -> bool:
     """True if it may go on."""
     if ending := _fault(rule):
-        _suspend(rule, ending)
+        suspend(rule, ending)
     return ending is None
 
 
@@ -86,7 +86,7 @@ def _fault(rule: AutopilotRule) -> Ending | None:
 
 
 @transaction.atomic
-def _suspend(rule: AutopilotRule, ending: Ending) -> None:
+def suspend(rule: AutopilotRule, ending: Ending) -> None:
     def text() -> str:
         values = {"number": rule.pk, "why": ending.label}
         return _("Autopilot rule #%(number)s has suspended itself. %(why)s") % values

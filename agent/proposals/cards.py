@@ -7,12 +7,12 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, Q, QuerySet, Subquery, prefetch_related_objects
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import Desk, User
 from agent.approvals import urgency
 from agent.high_risk import clearance
 from agent.models import Action, AutopilotRule, Proposal
@@ -36,6 +36,7 @@ class Card:
     refunds_this_year: list[Money]
     records: Records
     rejections: list[str]
+    predates_a_restore: bool
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -99,6 +100,13 @@ class Card:
     def warnings(self) -> list[str]:
         found = [action.change.exception for action in self.actions]
         found += [_("An earlier card here was rejected. %s") % why for why in self.rejections]
+        if self.predates_a_restore:
+            found.append(
+                _(
+                    "This was asked before the desk was restored from a backup, and may have been "
+                    "dealt with already. Check the shop and the sent mail first."
+                )
+            )
         if self.proposal.inquiry and self.proposal.inquiry.status == Inquiry.Status.SPAM:
             found.append(_("This inquiry is marked as spam."))
         customer = self.proposal.inquiry and self.proposal.inquiry.customer
@@ -208,6 +216,7 @@ def in_order(viewer: User, ids: list[int]) -> list[Card]:
     staff = Staff()
     refunds = _refunds_this_year(waiting) if waiting else {}
     rejections = _rejections(waiting) if waiting else {}
+    older = _before_the_restore(waiting) if waiting else set()
     records = Records(proposal.inquiry for proposal in waiting if proposal.inquiry)
     return [
         Card(
@@ -217,6 +226,7 @@ def in_order(viewer: User, ids: list[int]) -> list[Card]:
             refunds.get(_customer_of(proposal), []),
             records,
             rejections.get(proposal.inquiry_id, []),
+            proposal.pk in older,
         )
         for proposal in proposals
     ]
@@ -237,7 +247,22 @@ def _actions(*proposals: Argument) -> QuerySet[Action]:
 @prepared
 def _proposals(*ids: Argument) -> QuerySet[Any]:
     related = ("inquiry__customer", "requester", "decided_by", "review", "reply_check", "api_key")
-    return Proposal.objects.filter(pk__in=listed(ids)).select_related(*related)
+    cards = Proposal.objects.filter(pk__in=listed(ids)).select_related(*related)
+    return cards.annotate(restored_at=Subquery(Desk.objects.values("restored_at")))
+
+
+def _before_the_restore(proposals: list[Any]) -> set[int]:
+    """Also those for mail that was fetched again afterwards."""
+    if (then := proposals[0].restored_at) is None:
+        return set()
+    older = Proposal.objects.filter(
+        Q(created_at__lt=then)
+        | Q(run__created_at__lt=then)
+        | Q(messages__created_at__lt=then)
+        | Q(messages__incoming__received_at__lt=then),
+        pk__in=[proposal.pk for proposal in proposals],
+    )
+    return set(older.values_list("pk", flat=True))
 
 
 def _customer_of(proposal: Proposal) -> int | None:

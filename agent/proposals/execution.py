@@ -88,7 +88,7 @@ def settle_done(
         return
     has_more = proposal.actions.filter(status=Action.Status.STAGED)
     if not is_prompt and has_more and _customer_has_written(proposal):
-        _fail(proposal, gettext_noop("The customer wrote again, so the rest was not carried out."))
+        fail(proposal, gettext_noop("The customer wrote again, so the rest was not carried out."))
     else:
         ring(proposal.pk)
 
@@ -117,7 +117,7 @@ def settle_failed(proposal: Proposal, action: Action, reason: str) -> None:
     _stop_asking(action)
     action.move(status=Action.Status.FAILED, error=reason)
     if proposal.status == Status.EXECUTING:
-        _fail(proposal, reason)
+        fail(proposal, reason)
     else:
         upkeep.release_orders(proposal)
 
@@ -145,7 +145,7 @@ def _advance(proposal: Proposal, approved: list[Action]) -> bool:
             return True
     is_only_a_reply = proposal.autopilot_rule_id and not approved
     if is_only_a_reply and (cause := cause_of(approval.require_decider, proposal.approver())):
-        _fail(proposal, cause)
+        fail(proposal, cause)
     if proposal.status == Status.EXECUTING and not unsettled.exists():
         _finish(proposal)
     return False
@@ -198,7 +198,7 @@ def _refuse(proposal: Proposal, action: Action, refusal: Refusal, *, is_first: b
         upkeep.make_stale(proposal, refusal.cause)
     else:
         action.move(status=Action.Status.FAILED, error=refusal.cause)
-        _fail(proposal, refusal.cause)
+        fail(proposal, refusal.cause)
 
 
 def _finish(proposal: Proposal) -> None:
@@ -224,7 +224,7 @@ def _leaves_something_unanswered(proposal: Proposal) -> bool:
     return bool(progress.get("stays_open")) or later.exists()
 
 
-def _fail(proposal: Proposal, reason: str) -> None:
+def fail(proposal: Proposal, reason: str) -> None:
     upkeep.close(proposal, Status.FAILED, reason=reason, is_reply_held=bool(proposal.reply))
     lifecycle.hand_over(proposal.inquiry, proposal.own_run(), Run.Stop.ACTION_FAILED, reason)
     if not (proposal.inquiry_id or proposal.run_id):

@@ -3,6 +3,7 @@
 The cursor is a seal's number. An entry's id would not do: a lower one may commit later.
 """
 
+import uuid
 from collections import defaultdict
 from datetime import timedelta
 
@@ -92,7 +93,10 @@ def _deliveries(endpoint: WebhookEndpoint, entries: list[AuditEntry]) -> list[We
             facts = FROM_THE_ENTRY.get(name) or FROM_THE_ENTRY.get(topic, ())
             data = known[topic][pk] | {fact: entry.facts.get(fact) for fact in facts}
             body = payloads.body(name, entry.at, data | {"actor_id": entry.actor_id})
-            deliveries.append(WebhookDelivery(endpoint=endpoint, event=name, body=body))
+            # Not random, so that an event which a restored desk reads again keeps its id.
+            which = f"{endpoint.pk} {endpoint.created_at} {entry.pk} {entry.at} {name} {pk}"
+            same = uuid.uuid5(uuid.NAMESPACE_OID, which)
+            deliveries.append(WebhookDelivery(endpoint=endpoint, uuid=same, event=name, body=body))
     return deliveries
 
 

@@ -48,6 +48,11 @@ def sweep() -> None:
         outbox.ring(mail_id)
 
 
+def doubt(mail: OutgoingMail, cause: str) -> None:
+    """For mail that no worker holds, and that may have left although its row does not say so."""
+    _settle(leases.Lease(OutgoingMail, mail.pk, mail.epoch), mail, Status.UNKNOWN, cause)
+
+
 def _deliver(lease: leases.Lease, mail: OutgoingMail, sender: senders.Sender) -> None:
     try:
         with transports.of(sender.mailbox, TIMEOUT_SECONDS) as transport:
