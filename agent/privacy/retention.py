@@ -32,7 +32,7 @@ def sweep() -> None:
     while _expire_some(before) == BATCH and time.monotonic() < ends_at:
         time.sleep(PAUSE)
     oldest = _kept().values_list("created_at", flat=True).first()
-    texts.forget_unused(since=min(before, oldest or before))
+    texts.forget_unused(since=oldest or timezone.now())
 
 
 def remove_traces(runs: Collection[int], why: Run.TraceGone) -> None:

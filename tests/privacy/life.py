@@ -121,6 +121,7 @@ class Life:
         intent = Intent.objects.get(key="complaint")
         teaching.correct(self.boss.user, chat.inquiry, intent, chat.inquiry.team, "normal")
         Client().post("/contact/", {"name": NAME, "email": EMAIL, "body": "qzxform"})
+        self.desk.work()
 
     def is_refunded_and_moves(self):
         number = self.order.number
@@ -129,7 +130,7 @@ class Life:
                 call("get_order", order_number=number),
                 call("refund_order", order_number=number, amount="30.00", reason="qzxreason"),
                 call("change_address", order_number=self.unshipped.number, address="9 Qzxnew Way"),
-                call("credit", amount="3.00", note="qzxcredit"),
+                call("credit", amount="3.00", reason="qzxcredit"),
             ),
             say("Sorry, qzxdraft."),
         )
@@ -172,7 +173,10 @@ class Life:
         inquiries.merge(self.admin.user, older.inquiry, self.mailed.inquiry)
 
     def is_evaluated(self):
-        name = making.from_run(self.boss.user, self.refunded.run)
+        self.model.will(say("It is qzxgreen."))
+        asked = self.desk.receive("Which colour is qzxmine?", EMAIL, route="agent")
+        self.boss.approve(asked.proposal)
+        name = making.from_run(self.boss.user, asked.run)
         cases = {name: library.load()[name], "copy": case("copy", says=f"I am {NAME}")}
         self.evaluation = finished({name: "failed", "copy": "passed", "kept": "passed"}, cases)
         attempt = self.evaluation.attempts.get(case=name)
@@ -184,7 +188,7 @@ class Life:
 
     def is_imported(self):
         text = f"name,email\n{NAME},{EMAIL}\n{NAME},qzx-no-address\n"
-        job = steps.upload(self.admin.user, "customers", ContentFile(text, f"{NAME}.csv"), {})
+        job = steps.upload(self.admin.user, "customers", ContentFile(text.encode(), f"{NAME}.csv"), {})
         self.desk.work()
         job.refresh_from_db()
         steps.start(self.admin.user, job, job.check_epoch, skips_bad_rows=True)

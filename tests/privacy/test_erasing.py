@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
 from accounts import keys
@@ -19,7 +20,6 @@ from tests.intake.post import letter
 from tests.privacy.life import EMAIL, NAME, OTHER, STREET, marked_files, marked_tables
 from tests.support.desk import refused
 from tests.support.model import say
-from tests.support.queries import count_queries
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
 from tickets.models import Customer, Inquiry, Order
@@ -130,7 +130,7 @@ def test_a_card_that_is_approved_and_not_yet_carried_out_refuses_it(desk, ida):
 
 
 def test_an_open_import_refuses_it(desk, ida):
-    file = ContentFile(f"name,email\n{NAME},{EMAIL}\n", "people.csv")
+    file = ContentFile(f"name,email\n{NAME},{EMAIL}\n".encode(), "people.csv")
     job = desk.admin.does(steps.upload, "customers", file, {})
 
     with refused("import_open"):
@@ -201,9 +201,13 @@ def test_more_orders_take_hardly_any_more_queries(desk, ida):
     Customer.objects.filter(pk=few.pk).update(name="Omar Wvk")
     Order.objects.filter(customer=few).update(shipping_address="4 Wvkfield Road")
 
-    for_few = count_queries(lambda: erasure.erase(None, few, OTHER))
+    counts = []
+    for customer, word in ((few, OTHER), (ida, EMAIL)):
+        with CaptureQueriesContext(connection) as queries:
+            erasure.erase(None, customer, word)
+        counts.append(len(queries))
 
-    assert count_queries(lambda: erasure.erase(None, ida, EMAIL)) <= for_few + 2
+    assert counts[1] <= counts[0] + 2
 
 
 def test_files_are_removed_once_their_storage_is_back(desk, ida, tmp_path, monkeypatch):
