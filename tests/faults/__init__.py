@@ -1,0 +1,1 @@
+"""Drives real processes while things break, then checks the promises. See docs/faults.md."""
