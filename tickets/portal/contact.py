@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from infrastructure import rates
+from infrastructure.files import Unreachable
 from tickets.inquiries import conversation
 from tickets.models import Inquiry
 from tickets.portal import receipts
@@ -24,10 +25,14 @@ FROM_ONE_CLIENT, FROM_ONE_ADDRESS = 20, 10
 def contact(request: HttpRequest, **context: Any) -> HttpResponse:
     form, status = ContactForm(request.POST or None, request.FILES or None), HTTPStatus.OK
     if form.is_valid():
-        if _submit(request.META["REMOTE_ADDR"], **form.cleaned_data):
-            return redirect("contact_sent")
-        form.add_error(None, _("Too many messages at once. Send this one again in ten minutes."))
-        status = HTTPStatus.TOO_MANY_REQUESTS
+        try:
+            if _submit(request.META["REMOTE_ADDR"], **form.cleaned_data):
+                return redirect("contact_sent")
+            cause = _("Too many messages at once. Send this one again in ten minutes.")
+            status = HTTPStatus.TOO_MANY_REQUESTS
+        except Unreachable as refusal:
+            cause, status = refusal.cause, refusal.status
+        form.add_error(None, cause)
     return render(request, "contact/form.html", {"form": form, **context}, status=status)
 
 

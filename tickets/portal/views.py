@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from infrastructure import rates
+from infrastructure.files import Unreachable
 from tickets.attachments.views import file_response
 from tickets.mail.letters import language_of
 from tickets.models import Attachment, Inquiry, Message, Rating
@@ -67,11 +68,15 @@ def page(request: HttpRequest, inquiry: Inquiry, pk: int) -> HttpResponse:
     rating = RatingForm(request.POST if is_rating else None, initial=dict(rated or {}))
     form, status = rating if is_rating else answer, HTTPStatus.OK
     if form.is_valid():
-        if rates.allow(f"conversation:{inquiry.pk}", times=MOST_POSTS, every=PERIOD):
-            messages.success(request, _save(inquiry, form))
-            return redirect("conversation", pk)
-        form.add_error(None, _("Too many messages at once. Send this one again in ten minutes."))
-        status = HTTPStatus.TOO_MANY_REQUESTS
+        try:
+            if rates.allow(f"conversation:{inquiry.pk}", times=MOST_POSTS, every=PERIOD):
+                messages.success(request, _save(inquiry, form))
+                return redirect("conversation", pk)
+            cause = _("Too many messages at once. Send this one again in ten minutes.")
+            status = HTTPStatus.TOO_MANY_REQUESTS
+        except Unreachable as refusal:
+            cause, status = refusal.cause, refusal.status
+        form.add_error(None, cause)
     context = {
         "inquiry": inquiry,
         "pk": pk,
