@@ -26,7 +26,5 @@ from countersign.settings.desk import DATA_DIR, DATABASES  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # A file, because threads cannot share an in-memory database the way they share a real one.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-    DATABASES["default"]["OPTIONS"]["init_command"] = (
-        "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
-    )
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

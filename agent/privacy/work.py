@@ -45,7 +45,7 @@ class Work:
         self.lessons = named | ids(Lesson.objects.filter(proposal__in=own.cards))
         self.examples = mentions.scan(Example.objects.all(), ["text"], names)
         self.examples |= ids(Example.objects.filter(inquiry__in=own.inquiries))
-        self.other_runs = self._that_read_of_them(named) - ids(own.runs)
+        self.other_runs = self._with_those_tied(self._that_read_of_them(named))
 
     def actions(self) -> QuerySet[Action]:
         return Action.objects.filter(pk__in=self.own.actions | self.loose_actions)
@@ -66,6 +66,7 @@ class Work:
 
     def hold(self) -> None:
         """In the usual order: inquiry, card, run, order."""
+        self.other_runs = self._with_those_tied(self.other_runs)
         runs = Run.objects.filter(pk__in=self.other_runs)
         others = {*self.cards().values_list("inquiry"), *runs.values_list("inquiry")}
         inquiries = ids(self.own.inquiries) | {pk for (pk,) in others if pk}
@@ -97,12 +98,11 @@ class Work:
         Proposal.objects.filter(pk__in=stay, inquiry=None).update(reasoning="")
         mentions.redact(Proposal.objects.filter(pk__in=stay), words, own.marks)
         ReplyCheck.objects.filter(proposal__in=cards).update(objection="")
-        reviews = RiskReview.objects.filter(proposal__in=cards)
-        reviews.update(findings=[], opinion="")
+        RiskReview.objects.filter(proposal__in=cards).update(findings=[], opinion="")
         kept = actions.exclude(proposal__in=own.cards)
         changed = [self._without_them(action) for action in kept]
         bulk.update(Action, changed, ["arguments", "preview", "reference", "error"])
-        self._clear(self.other_runs | ids(Run.objects.filter(review__in=reviews)))
+        self._clear(self.other_runs)
 
     def _that_read_of_them(self, lessons: set[int]) -> set[int]:
         """Staff's requests, alerts and schedules, and other customers' runs."""
@@ -113,13 +113,17 @@ class Work:
         if Lesson.objects.filter(pk__in=lessons, times_recalled__gt=0).exists():
             recalled = Step.objects.filter(kind=Step.Kind.MEMORY)
             steps |= mentions.scan(recalled, ["answered"], own.marks.are_in)
+        return found | ids(Run.objects.filter(steps__in=steps))
+
+    def _with_those_tied(self, found: set[int]) -> set[int]:
+        own = self.own
         links = Inquiry.linked_orders.through.objects.filter(order__in=own.orders)
-        found |= ids(
-            Run.objects.filter(steps__in=steps),
+        found = found | ids(
+            Run.objects.filter(review__proposal__in=self.cards()),
             Run.objects.filter(actions__in=self.actions()),
             Run.objects.filter(inquiry__in=links.values("inquiry")),
         )
-        return found | ids(Run.objects.filter(parent__in=found))
+        return (found | ids(Run.objects.filter(parent__in=found))) - ids(own.runs)
 
     def _stop_others(self, waiting: QuerySet[Proposal]) -> None:
         reason = gettext_noop("A customer whom it concerned has been erased.")

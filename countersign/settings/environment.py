@@ -115,7 +115,8 @@ def database(folder: Path) -> dict[str, Any]:
         "NAME": folder / "desk.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            # Deleted text is overwritten, or an erased customer would linger in the file.
+            "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL",
             # Writers queue at BEGIN; otherwise one that began by reading would just fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,

@@ -231,7 +231,7 @@ class Life:
         until = timezone.now() + timedelta(hours=1)
         terms = {"tools": ["set_account_status"], "ceiling": 0, "currency": "USD", "uses": 1}
         grants.issue(self.admin.user, holder=self.boss.user, expires_at=until, **terms)
-        self.model.otherwise = say('{"level": "low", "opinion": "qzxopinion"}')
+        self.model.otherwise = say('{"level": "low", "reason": "qzxopinion"}')
         self.staffs_card = self.boss.ask(
             "set_account_status", customer_email=EMAIL, status="closed", reason="qzxfraud"
         )
