@@ -7,6 +7,7 @@ from agent.events import schedules
 from agent.mcp_client import watching
 from agent.privacy import cleanup, retention
 from agent.proposals import execution, outside, upkeep
+from agent.reports.summaries import keeping as summaries
 from agent.router import learning
 from agent.runs import runner
 from agent.status import watching as status
@@ -66,6 +67,11 @@ def note_schedule() -> None:
 @shared_task
 def train_router() -> None:
     learning.catch_up()
+
+
+@shared_task
+def update_summaries() -> None:
+    summaries.catch_up()
 
 
 @shared_task

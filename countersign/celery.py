@@ -42,6 +42,7 @@ EVERY_SECONDS = {
     "agent.tasks.sweep": 1,
     "agent.tasks.note_schedule": 5,
     "agent.tasks.tidy_cards": 10,
+    "agent.tasks.update_summaries": 10,
     "agent.tasks.review_autopilot": 10,
     "agent.tasks.train_router": 3,
     "agent.tasks.start_schedules": 10,

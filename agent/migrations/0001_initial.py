@@ -50,6 +50,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Contribution',
+            fields=[
+                ('inquiry', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('team', models.BigIntegerField()),
+                ('owner', models.BigIntegerField()),
+                ('facts', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='CustomTool',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -103,6 +112,13 @@ class Migration(migrations.Migration):
                 ('checked_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('due_at', models.DateTimeField(default=infrastructure.leases.after_grace)),
                 ('api_key', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='accounts.apikey')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Recount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('inquiry', models.BigIntegerField()),
             ],
         ),
         migrations.CreateModel(
@@ -664,6 +680,31 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Summary',
+            fields=[
+                ('name', models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ('measure', models.CharField(max_length=20)),
+                ('day', models.DateField()),
+                ('team', models.BigIntegerField()),
+                ('owner', models.BigIntegerField()),
+                ('amounts', models.JSONField()),
+            ],
+            options={
+                'indexes': [models.Index(fields=['measure', 'owner', 'team', 'day'], name='summaries')],
+            },
+        ),
+        migrations.CreateModel(
+            name='SummaryState',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('basis', models.CharField(max_length=100)),
+                ('edition', models.BigIntegerField(default=0)),
+            ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(('pk', 1)), name='one_summary_state')],
             },
         ),
         migrations.CreateModel(

@@ -17,6 +17,7 @@ from agent.models.runs import Run, Step
 from agent.models.scores import Score
 from agent.models.settings import AssistantSettings
 from agent.models.status import Watch, Worker
+from agent.models.summaries import Contribution, Recount, Summary, SummaryState
 from agent.models.tools import CustomTool
 from agent.models.truth import ReplyCheck
 from agent.models.webhooks import WebhookDelivery, WebhookEndpoint
@@ -31,6 +32,7 @@ __all__ = [
     "AutopilotRule",
     "Case",
     "Cleanup",
+    "Contribution",
     "CustomTool",
     "Escalation",
     "Evaluation",
@@ -43,6 +45,7 @@ __all__ = [
     "OutsideCall",
     "Proposal",
     "Provider",
+    "Recount",
     "ReplyCheck",
     "ReplyTemplate",
     "Rerun",
@@ -58,6 +61,8 @@ __all__ = [
     "SharedText",
     "Spending",
     "Step",
+    "Summary",
+    "SummaryState",
     "Watch",
     "WebhookDelivery",
     "WebhookEndpoint",

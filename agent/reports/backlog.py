@@ -1,29 +1,26 @@
 """Inquiries that are not closed."""
 
+from collections import Counter
 from datetime import timedelta
 from itertools import accumulate
 
-from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agent.reports import units
+from agent.reports import counting, units
 from agent.reports.charts import Chart, bar_lengths
+from agent.reports.measures import BACKLOG, CLOSED, RECEIVED, UNCLOSED
 from agent.reports.report import Column, Figure, Report
 from agent.reports.selection import Selection
-from agent.reports.sql import Bucket
-from tickets.models import Inquiry
-
-UNCLOSED = (Inquiry.Status.OPEN, Inquiry.Status.WAITING, Inquiry.Status.SNOOZED)
 
 
 def by_age(selection: Selection) -> Report:
     now = timezone.now()
     ages = [_("Over 30 days"), _("7 to 30 days"), _("1 to 7 days"), _("Under a day")]
-    age = Bucket("created_at", [now - timedelta(days) for days in (30, 7, 1)])
-    unclosed = selection.inquiries.filter(status__in=UNCLOSED).values_list(age, "status")
-    found = {(at, status): n for at, status, n in unclosed.annotate(n=Count("*"))}
-    counts = [[found.get((at, status), 0) for status in UNCLOSED] for at in range(len(ages))]
+    moments = [now - timedelta(days) for days in (30, 7, 1)]
+    groups = counting.around(selection, BACKLOG, moments)
+    found = Counter({(at, status): n for at, status, n in groups})
+    counts = [[found[at, status] for status in UNCLOSED] for at in range(len(ages))]
     rows = [(name, *row) for name, row in zip(ages, counts, strict=True) if found][::-1]
     definition = _("Inquiries that are open, waiting or snoozed now, whatever the period.")
     return Report(
@@ -38,14 +35,13 @@ def by_age(selection: Selection) -> Report:
 
 def over_time(selection: Selection) -> Report:
     period = selection.period
-    was_unclosed = Q(status__in=UNCLOSED) | Q(closed_at__gte=period.start)
-    inquiries = selection.inquiries.filter(was_unclosed, created_at__lt=period.end)
-    begun = dict(inquiries.values_list(period.step_of("created_at")).annotate(n=Count("*")))
-    ended = inquiries.filter(period.holds("closed_at")).values_list(period.step_of("closed_at"))
-    new = period.spread_over(begun, 0)
-    closed = period.spread_over(dict(ended.annotate(n=Count("*"))), 0)
+    begun, ended = (
+        counting.sizes(counting.by_step(selection, measure, with_earlier=True))
+        for measure in (RECEIVED, CLOSED)
+    )
+    new, closed = period.spread_over(begun, 0), period.spread_over(ended, 0)
     changes = (came - went for came, went in zip(new, closed, strict=True))
-    left = list(accumulate(changes, initial=begun.get(0, 0)))[1:]
+    left = list(accumulate(changes, initial=begun[0] - ended[0]))[1:]
     return Report(
         _("Backlog over time"),
         _(

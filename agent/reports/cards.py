@@ -1,17 +1,16 @@
 """What people decided about cards, and how long cards waited for it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
-from django.db.models import Count, F
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from agent.models import Proposal
-from agent.reports import units
+from agent.reports import counting, measures, units
 from agent.reports.charts import bar_lengths
 from agent.reports.report import Column, Figure, Report, shares
 from agent.reports.selection import Selection
-from agent.reports.sql import SecondsBetween, SpreadOf
+from agent.reports.spreads import spread_of
 
 
 def decisions(selection: Selection) -> Report:
@@ -20,13 +19,14 @@ def decisions(selection: Selection) -> Report:
         _("Approved after an edit"),
         _("Rejected"),
     )
-    cards = selection.cards.filter(selection.period.holds("decided_at"), run__isnull=False)
-    by_autopilot = cards.filter(autopilot_rule__isnull=False).count()
-    cards = cards.filter(autopilot_rule=None)
-    counts = Counter({unchanged: 0, edited: 0, rejected: 0})
-    for status, is_edited, n in cards.values_list("status", "is_edited").annotate(n=Count("*")):
-        approved = edited if is_edited else unchanged
-        counts[rejected if status == Proposal.Status.REJECTED else approved] += n
+    counts, by_autopilot = Counter({unchanged: 0, edited: 0, rejected: 0}), 0
+    for is_automatic, is_rejected, is_edited, n in counting.in_period(
+        selection, measures.DECISIONS
+    ):
+        if is_automatic:
+            by_autopilot += n
+        else:
+            counts[rejected if is_rejected else edited if is_edited else unchanged] += n
     share = units.PERCENT(units.percent(counts[unchanged], counts.total()))
     figures = [
         Figure(unchanged, share, _("Of the assistant's cards that were decided in the period."))
@@ -47,16 +47,14 @@ def decisions(selection: Selection) -> Report:
 
 
 def waits(selection: Selection) -> Report:
-    decided = selection.cards.filter(selection.period.holds("decided_at"), autopilot_rule=None)
-    cards = decided.exclude(run=None, decided_by=F("requester"))
-    wait = SpreadOf(SecondsBetween("decided_at", "created_at"))
-    found = list(
-        cards.values_list("decided_by")
-        .annotate(n=Count("*"), wait=wait)
-        .order_by("-n", "decided_by_id")
-    )
-    people = User.objects.in_bulk(row[0] for row in found)
-    overall = cards.aggregate(wait=wait)["wait"]
+    groups = counting.in_period(selection, measures.WAITS)
+    waited: dict[int, Counter[int]] = defaultdict(Counter)
+    for pk, seconds, n in groups:
+        waited[pk][seconds] += n
+    found = [(pk, each.total(), spread_of(each.items())) for pk, each in waited.items()]
+    found.sort(key=lambda row: (-row[1], row[0]))
+    people = User.objects.in_bulk(waited)
+    overall = spread_of(group[1:] for group in groups)
     return Report(
         _("Approval waits"),
         _(

@@ -63,4 +63,4 @@ class SelectionForm(forms.Form):
     def selection(self) -> Selection:
         chosen = cleaned(self)
         period = Period(chosen["first"], chosen["last"], timezone.get_current_timezone())
-        return Selection(self.actor, period, chosen["team"])
+        return Selection(actor=self.actor, period=period, team=chosen["team"])

@@ -4,39 +4,29 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import BigIntegerField, Case, Count, F, OuterRef, Subquery, Sum, When
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from agent.models import Action
-from agent.reports import refunds, units
+from agent.reports import counting, measures, refunds, units
 from agent.reports.refunds import State
 from agent.reports.report import Column, Figure, Report
 from agent.reports.selection import Selection
-from infrastructure.money import ZERO, Money, rounded
-
-AUTOPILOT = 0
-"""In place of a person's id."""
+from infrastructure.money import DECIMALS, ZERO, Money, rounded
 
 
 def by_approver(selection: Selection) -> Report:
-    who = Case(
-        When(proposal__autopilot_rule__isnull=False, then=AUTOPILOT),
-        default=F("proposal__decided_by"),
-        output_field=BigIntegerField(),
-    )
-    approver = Subquery(Action.objects.filter(key=OuterRef("key")).order_by().values(who=who))
     found: dict[tuple[str, int], list[Any]] = defaultdict(lambda: [0, ZERO])
-    for made in (refunds.made(selection), refunds.made_by_tools(selection)):
-        sums = made.values_list("in_currency", approver).annotate(Count("pk"), Sum("money"))
-        for code, pk, count, total in sums:
+    for measure in measures.REFUNDS:
+        for code, pk, count, whole in counting.in_period(selection, measure):
+            total = Decimal(whole).scaleb(-DECIMALS)
             found[code, pk] = [found[code, pk][0] + count, found[code, pk][1] + total]
-    people: dict[int, object] = {AUTOPILOT: _("Autopilot")}
+    people: dict[int, object] = {measures.AUTOPILOT: _("Autopilot")}
     people.update(User.objects.in_bulk({pk for _code, pk in found}))
     rows = [
         (people.get(pk), code, n, rounded(total, code)) for (code, pk), (n, total) in found.items()
     ]
-    rows.sort(key=lambda row: (row[1], -row[3]))
+    rows.sort(key=lambda row: (row[1], -row[3], str(row[0])))
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for _person, currency, _count, total in rows:
         totals[currency] += total

@@ -10,8 +10,6 @@ from django.db.models import Q
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from agent.reports.sql import Bucket
-
 T = TypeVar("T")
 
 MOST_DAYS, MOST_WEEKS = 62, 27
@@ -25,11 +23,11 @@ class Period:
 
     @property
     def start(self) -> datetime:
-        return self._midnight(self.first)
+        return self.midnight(self.first)
 
     @property
     def end(self) -> datetime:
-        return self._midnight(self.last + timedelta(1))
+        return self.midnight(self.last + timedelta(1))
 
     @property
     def length(self) -> int:
@@ -59,13 +57,9 @@ class Period:
     def holds(self, field: str) -> Q:
         return Q(**{f"{field}__gte": self.start, f"{field}__lt": self.end})
 
-    def step_of(self, field: str) -> Bucket:
-        """The number of the step that holds this moment, from 1. Before the period it is 0."""
-        return Bucket(field, [self._midnight(day) for day in self.steps])
-
     def spread_over(self, by_step: Mapping[int, T], missing: T) -> list[T]:
-        """A value for each step, from those that a query grouped by `step_of` found."""
+        """A value for each step, from those that were found by its number, from 1."""
         return [by_step.get(number + 1, missing) for number in range(len(self.steps))]
 
-    def _midnight(self, day: date) -> datetime:
+    def midnight(self, day: date) -> datetime:
         return datetime.combine(day, time.min, self.zone)

@@ -1,20 +1,17 @@
 from decimal import Decimal
 
-from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from agent.reports import units
+from agent.reports import counting, measures, units
 from agent.reports.report import Figure, Report, shares
 from agent.reports.selection import Selection
-from tickets.models import Rating
 
-SCORES, SATISFIED = (5, 4, 3, 2, 1), 4
+SCORES = (5, 4, 3, 2, 1)
 
 
 def by_score(selection: Selection) -> Report:
-    given = selection.about_inquiries(Rating.objects.filter(selection.period.holds("rated_at")))
-    counts = dict(given.values_list("score").annotate(n=Count("*")))
+    counts = dict(counting.in_period(selection, measures.RATINGS))
     total, points = sum(counts.values()), sum(score * n for score, n in counts.items())
     mean = round(Decimal(points) / total, 2) if total else None
     of_how_many = ngettext(

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Sum, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce, Least, Round
 from django.utils.translation import gettext_lazy as _
 
 from agent.models import Action, Proposal
-from agent.reports.selection import Selection
+from agent.models.summaries import NONE
+from agent.reports.selection import Scope, Selection
 from infrastructure.money import DECIMALS, ZERO, amount_field
 from tickets.models import Order, Payment, Return
 
@@ -28,16 +29,28 @@ class State(models.TextChoices):
 
 
 def everything(selection: Selection) -> list[QuerySet[Any]]:
-    return [made(selection), made_by_tools(selection), _not_made(selection), _in_shop(selection)]
-
-
-def made(selection: Selection) -> QuerySet[Any]:
-    """Read from payments, whatever tool made them, so that the two cannot differ."""
-    payments = Payment.objects.filter(
-        selection.period.holds("created_at"), kind=Payment.Kind.REFUND
+    payments = _payments() if selection.is_whole_desk else paid_on_cards(selection)
+    made = (
+        rows.filter(selection.period.holds("at")) for rows in (payments, paid_by_tools(selection))
     )
-    if not selection.is_whole_desk:
-        payments = payments.filter(key__in=_actions(selection).values("key"))
+    return [*made, _not_made(selection), _in_shop(selection)]
+
+
+def paid_on_cards(scope: Scope) -> QuerySet[Any]:
+    return _payments().filter(key__in=_actions(scope).values("key"))
+
+
+def paid_without_cards(scope: Scope) -> QuerySet[Any]:
+    """Their cards have been deleted, so they belong to no team."""
+    if not scope.sees_all or (scope.only is not None and NONE not in scope.only):
+        return _payments().none()
+    on_card = Action.objects.filter(key=OuterRef("key"), proposal__isnull=False)
+    return _payments().filter(~Exists(on_card))
+
+
+def _payments() -> QuerySet[Any]:
+    """Read from payments, whatever tool made them, so that the two cannot differ."""
+    payments = Payment.objects.filter(kind=Payment.Kind.REFUND)
     return payments.order_by().annotate(
         at=F("created_at"),
         order_pk=F("order"),
@@ -48,11 +61,9 @@ def made(selection: Selection) -> QuerySet[Any]:
     )
 
 
-def made_by_tools(selection: Selection) -> QuerySet[Any]:
+def paid_by_tools(scope: Scope) -> QuerySet[Any]:
     """A custom tool's money belongs to no order, so its action is its only record."""
-    done = _actions(selection).filter(
-        selection.period.holds("proposal__decided_at"), status=Action.Status.DONE, order=None
-    )
+    done = _actions(scope).filter(status=Action.Status.DONE, order=None)
     return (
         done.order_by()
         .annotate(
@@ -122,8 +133,8 @@ def _in_shop(selection: Selection) -> QuerySet[Any]:
     return reported.none() if selection.team else reported
 
 
-def _actions(selection: Selection) -> QuerySet[Action]:
-    return Action.objects.filter(proposal__in=selection.cards)
+def _actions(scope: Scope) -> QuerySet[Action]:
+    return Action.objects.filter(proposal__in=scope.cards)
 
 
 def _shown(path: str) -> Cast:

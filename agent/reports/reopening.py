@@ -8,11 +8,12 @@ from django.db.models.functions import Cast, Concat
 
 from accounts.models import AuditEntry
 from agent.models import Run
-from agent.reports.ratings import SATISFIED
 from agent.reports.sql import SecondsBetween
 from tickets.models import Inquiry, Message, Rating
 
 WITHIN = timedelta(days=7)
+SATISFIED = 4
+"""The lowest rating that is no complaint."""
 
 
 def is_reopened() -> Q:

@@ -1,11 +1,10 @@
 """What reports need of the database that Django does not have, or has only slowly on SQLite."""
 
-import json
+from collections.abc import Sequence
 from datetime import datetime
-from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db.models import Aggregate, Field, Func, IntegerField
+from django.db.models import Func, IntegerField
 
 
 class Bucket(Func):
@@ -13,9 +12,9 @@ class Bucket(Func):
 
     output_field = IntegerField()
 
-    def __init__(self, field: str, moments: list[datetime]) -> None:
+    def __init__(self, field: str, moments: Sequence[datetime]) -> None:
         super().__init__(field)
-        self.moments = moments
+        self.moments = list(moments)
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, _params = compiler.compile(self.source_expressions[0])
@@ -49,26 +48,13 @@ class SecondsBetween(Func):
         return self.as_sql(compiler, connection, template=template, arg_joiner=") - julianday(")
 
 
-class Spread(NamedTuple):
-    median: int | None = None
-    ninetieth: int | None = None
+class ToTheMinute(Func):
+    """Seconds, rounded as `units.DURATION` writes them."""
 
+    arity = 1
+    output_field = IntegerField()
 
-class SpreadField(Field[Any, Spread]):
-    def from_db_value(self, value: list[int] | str | None, *context: Any) -> Spread:
-        if isinstance(value, str):
-            ranked = sorted(each for each in json.loads(value) if each is not None)
-            value = [ranked[ceil(len(ranked) * n / 10) - 1] for n in (5, 9) if ranked]
-        return Spread(*value or ())
-
-
-class SpreadOf(Aggregate):
-    """The median and the 90th percentile by nearest rank, so each is a value that occurred."""
-
-    name = "SpreadOf"
-    output_field = SpreadField()
-    template = "percentile_disc(ARRAY[0.5, 0.9]) WITHIN GROUP (ORDER BY %(expressions)s)"
-
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> tuple[str, Any]:
-        """SQLite has no percentiles, so it hands over the values."""
-        return self.as_sql(compiler, connection, template="json_group_array(%(expressions)s)")
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **extra: Any) -> tuple[str, Any]:
+        seconds, params = compiler.compile(self.source_expressions[0])
+        sql = f"CASE WHEN {seconds} < 60 THEN {seconds} ELSE ({seconds} + 30) / 60 * 60 END"
+        return sql, [*params] * 3

@@ -1,23 +1,21 @@
-"""One pass over a period's finished runs, from which all of “Workflow or loop?” is added up."""
+"""A period's finished runs, from which all of “Workflow or loop?” is added up."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Max, Min, Q
 
-from agent.models import Proposal, Run
+from agent.models import Run
 from agent.providers.spending import SMALLEST
-from agent.reports.ratings import SATISFIED
-from agent.reports.reopening import is_reopened
+from agent.reports import counting
+from agent.reports.measures import PATHS
 from agent.reports.selection import Selection
-from tickets.models import Message, Rating
 
 Key = TypeVar("Key", bound=Hashable)
 
-OVERTAKEN = (Run.Stop.NEW_MESSAGE, Run.Stop.STALE)
-"""Another run took the work on, and is counted instead."""
+EXAMPLES_AMONG = 1000
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,16 @@ class Tally:
     tools_called: str
     runs: int
     successes: int
-    paid: Decimal
+    paid: int
     ms: int
-    earliest: int
-    latest: int
+    examples: tuple[int, ...]
 
 
 class Total:
     def __init__(self, tallies: list[Tally]) -> None:
         self.runs = sum(tally.runs for tally in tallies)
         self.successes = sum(tally.successes for tally in tallies)
-        self.cost = sum((tally.paid for tally in tallies), Decimal(0)).quantize(SMALLEST)
+        self.cost = sum(tally.paid for tally in tallies) * SMALLEST
         self.ms = sum(tally.ms for tally in tallies)
         self._tallies = tallies
 
@@ -55,30 +52,25 @@ class Total:
     @property
     def examples(self) -> str:
         """The ids of the newest runs that the tallies name."""
-        ids = {pk for tally in self._tallies for pk in (tally.earliest, tally.latest)}
+        ids = {pk for tally in self._tallies for pk in tally.examples}
         return " ".join(map(str, sorted(ids, reverse=True)[:3]))
 
 
 def of(selection: Selection) -> list[Tally]:
     if __name__ not in selection.counted:
-        runs = selection.runs.filter(selection.period.holds("created_at"))
-        selection.counted[__name__] = _count(runs)
+        examples, groups = _examples(selection), counting.in_period(selection, PATHS)
+        named = [(*group, examples.get(group[: len(PATHS.by)], ())) for group in groups]
+        selection.counted[__name__] = [Tally(*group) for group in named]
     return list(selection.counted[__name__])
 
 
-def _count(runs: QuerySet[Any]) -> list[Tally]:
-    finished = runs.filter(inquiry__isnull=False, ended_at__isnull=False)
-    counted = finished.exclude(stop_reason__in=OVERTAKEN).exclude(intent="")
-    rows = counted.exclude(path=Run.Path.PERSON, declined="")
-    groups = rows.values("intent", "path", "declined", "tools_called").annotate(
-        runs=Count("*"),
-        successes=Count("pk", filter=Exists(_successes().filter(run=OuterRef("pk")))),
-        paid=Sum("cost"),
-        ms=Sum("worked_ms"),
-        earliest=Min("pk"),
-        latest=Max("pk"),
-    )
-    return [Tally(**group) for group in groups]
+def _examples(selection: Selection) -> dict[tuple[str, ...], tuple[int, int]]:
+    """Of each tally, the first and last among the newest runs that are no plain workflow's."""
+    runs = PATHS.rows(selection).filter(selection.period.holds(PATHS.moment))
+    newest = runs.filter(Q(path=Run.Path.AGENT) | ~Q(declined="")).order_by("-pk")
+    some = Run.objects.filter(pk__in=newest.values("pk")[:EXAMPLES_AMONG])
+    groups = some.values_list(*PATHS.by).annotate(Min("pk"), Max("pk"))
+    return {group[:-2]: group[-2:] for group in groups}
 
 
 def totals(tallies: Iterable[Tally], key: Callable[[Tally], Key]) -> dict[Key, Total]:
@@ -86,22 +78,3 @@ def totals(tallies: Iterable[Tally], key: Callable[[Tally], Key]) -> dict[Key, T
     for tally in tallies:
         groups.setdefault(key(tally), []).append(tally)
     return {name: Total(group) for name, group in groups.items()}
-
-
-def _successes() -> QuerySet[Proposal]:
-    theirs = Message.objects.filter(
-        inquiry=OuterRef("inquiry"),
-        kind=Message.Kind.CUSTOMER,
-        created_at__gt=OuterRef("decided_at"),
-    )
-    ratings = Rating.objects.filter(
-        inquiry=OuterRef("inquiry"), rated_at__gt=OuterRef("decided_at")
-    )
-    is_vouched_for = (
-        Q(decided_by__isnull=False, is_decided_by_key=False)
-        | Exists(theirs.filter(is_thanks=True))
-        | Exists(ratings.filter(score__gte=SATISFIED))
-    )
-    unchanged = Proposal.objects.filter(status=Proposal.Status.EXECUTED, is_edited=False)
-    # A card that has lost its reply was set aside for a person's own.
-    return unchanged.exclude(reply="").filter(is_vouched_for, ~is_reopened())

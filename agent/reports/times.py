@@ -1,24 +1,31 @@
 """Reply and resolution times, which the inquiries' clocks keep in business hours."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
-from agent.reports import units
+from agent.reports import counting, units
 from agent.reports.charts import Chart
+from agent.reports.measures import TIMES
 from agent.reports.report import Column, Figure, Report
 from agent.reports.selection import Selection
-from agent.reports.sql import Spread, SpreadOf
+from agent.reports.spreads import spread_of
 from tickets.models.targets import Target
 
 
+class Times(NamedTuple):
+    inquiries: int
+    median: int | None
+    ninetieth: int | None
+    met: int
+    missed: int
+
+
 def overall(selection: Selection) -> Report:
-    found = selection.received.aggregate(
-        **_measures(Target.FIRST_REPLY), **_measures(Target.RESOLUTION)
-    )
-    reply, resolution = (_cells(target, found) for target in Target)
-    met, missed = (sum(found[f"{each}_{name}"] for each in Target) for name in ("met", "missed"))
+    reply, resolution = (_times(counting.in_period(selection, TIMES[each])) for each in Target)
+    met, missed = reply.met + resolution.met, reply.missed + resolution.missed
     rows = [(Target.FIRST_REPLY.label, *reply), (Target.RESOLUTION.label, *resolution)]
     return Report(
         _("Reply and resolution times"),
@@ -29,7 +36,8 @@ def overall(selection: Selection) -> Report:
         [Column(_("Time to"), units.TEXT), *_columns()],
         rows if any(reply + resolution) else [],
         [
-            *(_figure(target, found[f"{target}_spread"]) for target in Target),
+            _figure(Target.FIRST_REPLY, reply),
+            _figure(Target.RESOLUTION, resolution),
             Figure(
                 _("Targets met"),
                 units.PERCENT(units.percent(met, met + missed)),
@@ -56,10 +64,10 @@ def resolutions(selection: Selection) -> Report:
 
 
 def _over_time(selection: Selection, target: Target, definition: str) -> Report:
-    period = selection.period
-    steps = selection.received.values(step=period.step_of("created_at"))
-    found = {row["step"]: _cells(target, row) for row in steps.annotate(**_measures(target))}
-    by_step = period.spread_over(found, (0, None, None, 0, 0))
+    period, found = selection.period, defaultdict(list)
+    for step, *group in counting.by_step(selection, TIMES[target]):
+        found[step].append(group)
+    by_step = [_times(groups) for groups in period.spread_over(found, [])]
     _counts, medians, ninetieths, _met, _missed = zip(*by_step, strict=True)
     series = {_("90th percentile"): ninetieths, _("Median"): medians}
     return Report(
@@ -71,19 +79,10 @@ def _over_time(selection: Selection, target: Target, definition: str) -> Report:
     )
 
 
-def _measures(target: Target) -> dict[str, Any]:
-    seconds, missed = f"clock__{target}_seconds", f"clock__{target}_missed"
-    return {
-        f"{target}_count": Count(seconds),
-        f"{target}_spread": SpreadOf(seconds),
-        f"{target}_met": Count(missed, filter=Q(**{missed: False})),
-        f"{target}_missed": Count(missed, filter=Q(**{missed: True})),
-    }
-
-
-def _cells(target: Target, found: dict[str, Any]) -> tuple[Any, ...]:
-    count, spread, met, missed = (found[name] for name in _measures(target))
-    return (count, *spread, met, missed)
+def _times(groups: Sequence[Sequence[Any]]) -> Times:
+    timed = [(seconds, n) for seconds, _missed, n in groups if seconds is not None]
+    met, missed = (sum(n for _time, was, n in groups if was is each) for each in (False, True))
+    return Times(sum(n for _seconds, n in timed), *spread_of(timed), met, missed)
 
 
 def _columns() -> list[Column]:
@@ -96,7 +95,7 @@ def _columns() -> list[Column]:
     ]
 
 
-def _figure(target: Target, spread: Spread) -> Figure:
+def _figure(target: Target, spread: Times) -> Figure:
     definition = _("The median in business time, for new inquiries. 90th percentile: %(time)s.")
     if spread.ninetieth is None:
         definition = _("The median in business time, for new inquiries.")

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
@@ -39,7 +40,7 @@ def export(request: StaffRequest, name: str) -> StreamingHttpResponse:
     with _overseeing(request) as form:
         if name not in REPORTS:
             raise Http404
-        report = REPORTS[name](form.selection)
+        report = REPORTS[name](replace(form.selection, is_to_the_second=True))
         return exports.csv_file(form.selection.file_name(name), report.headings, report.rows)
 
 

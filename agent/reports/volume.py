@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from agent.models import Intent
-from agent.reports import units
+from agent.reports import counting, measures, units
 from agent.reports.charts import Chart
 from agent.reports.report import Column, Figure, Report, shares
 from agent.reports.selection import Selection
@@ -14,8 +13,7 @@ from agent.reports.selection import Selection
 
 def over_time(selection: Selection) -> Report:
     period = selection.period
-    by_step = selection.received.values_list(period.step_of("created_at")).annotate(n=Count("*"))
-    counts = period.spread_over(dict(by_step), 0)
+    counts = period.spread_over(counting.sizes(counting.by_step(selection, measures.RECEIVED)), 0)
     definition = _("Inquiries that began in the period, without spam and merged duplicates.")
     return Report(
         _("New inquiries"),
@@ -29,9 +27,7 @@ def over_time(selection: Selection) -> Report:
 
 def by_intent(selection: Selection) -> Report:
     names = {intent.key: str(intent) for intent in Intent.objects.all()} | {"": _("Not routed")}
-    counts = Counter(
-        dict(selection.received.values_list("intent").annotate(n=Count("*")).order_by("intent"))
-    )
+    counts = Counter(dict(sorted(counting.in_period(selection, measures.RECEIVED))))
     return shares(
         _("Volume by intent"),
         _("New inquiries by the intent that they have now, so corrections count."),

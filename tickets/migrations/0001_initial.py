@@ -839,7 +839,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='inquiry',
-            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at', 'id'], name='overdue'),
+            index=models.Index(condition=models.Q(('merged_into', None), ('status__in', ['open', 'waiting', 'snoozed'])), fields=['created_at', 'status', 'team', 'owner'], name='backlog'),
+        ),
+        migrations.AddIndex(
+            model_name='inquiry',
+            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at', 'id', 'status', 'team', 'owner'], name='overdue'),
         ),
         migrations.AddConstraint(
             model_name='translation',

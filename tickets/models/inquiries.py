@@ -88,7 +88,14 @@ class Inquiry(OftenInserted):
             models.Index(fields=["team", "status", "last_message_at", "id"], name="teams_inbox"),
             models.Index(fields=["status", "team", "owner"], name="inbox_counts"),
             models.Index(
-                fields=["due_at", "id"], condition=models.Q(due_at__isnull=False), name="overdue"
+                fields=["created_at", "status", "team", "owner"],
+                condition=models.Q(status__in=["open", "waiting", "snoozed"], merged_into=None),
+                name="backlog",
+            ),
+            models.Index(
+                fields=["due_at", "id", "status", "team", "owner"],
+                condition=models.Q(due_at__isnull=False),
+                name="overdue",
             ),
         ]
 
