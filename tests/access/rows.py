@@ -86,7 +86,7 @@ def _work(desk):
 
 def _settings(desk):
     admin, now = desk.admin.user, timezone.now()
-    upload = steps.upload(admin, "articles", ContentFile("title,body\nHi,There", "a.csv"), {})
+    upload = steps.upload(admin, "articles", ContentFile(b"title,body\nHi,There", "a.csv"), {})
     desk.work()
     webhook = endpoints.add(admin, name="Warehouse", url="", events=[])
     mcp_server = McpServer.objects.create(name="Warehouse")
