@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
 from accounts.signin import two_factor
+from accounts.signin.sessions import SessionStore
 from infrastructure.pages import is_htmx
 
 TWO_FACTOR_SET_UP = {"mfa_activate_totp", "account_reauthenticate", "openid_reauthenticate"}
@@ -32,6 +33,18 @@ class LanguageMiddleware:
             response = self.get_response(request)
         patch_vary_headers(response, ["Accept-Language"])
         return response
+
+
+class SessionUseMiddleware:
+    """An open page keeps its session alive by its polls, so that loading one costs nothing more."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if is_htmx(request) and request.user.is_authenticated:
+            cast(SessionStore, request.session).note_use()
+        return self.get_response(request)
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):

@@ -6,11 +6,12 @@ from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, ApiKey, Desk, Role, Team, User
+from accounts.models import Ability, ApiKey, AuditEntry, Desk, Role, Team, User
 from infrastructure.refusals import Conflict, Refusal
 
 
@@ -55,14 +56,11 @@ def update(actor: User, user: User, *, role: Role, teams: Iterable[Team] | None 
 
 
 def deactivate(actor: User, user: User) -> None:
-    """Their sessions and keys end for good: reactivating brings neither back."""
+    """Their sessions, links and keys end for good: reactivating brings none back."""
     with administering(actor):
         if not User.objects.active().filter(pk=user.pk).update(is_active=False, is_away=False):
             raise Conflict("not_active", _("%(name)s is already deactivated.") % {"name": user})
         user.end_sessions()
-        if not user.has_usable_password():
-            user.set_unusable_password()  # A different one, which ends their invitation's link.
-            user.save(update_fields=["password"])
         keys = ApiKey.objects.known_to(user).revoke()
         User.objects.filter(deputy=user).update(deputy=None)
         audit.record(actor, "user.deactivated", user, keys=keys)
@@ -71,6 +69,7 @@ def deactivate(actor: User, user: User) -> None:
 def reactivate(actor: User, user: User) -> None:
     with administering(actor):
         if User.objects.people().filter(pk=user.pk, is_active=False).update(is_active=True):
+            user.end_sessions()  # A sign-in that was under way may have finished since.
             audit.record(actor, "user.reactivated", user)
 
 
@@ -81,6 +80,7 @@ def administering(actor: User) -> Iterator[None]:
     with audit.refusals(actor, "access.refused"), transaction.atomic():
         # One at a time, or two admins could each remove the other.
         Desk.objects.select_for_update().get()
+        admins = list(User.objects.admins().values_list("pk", flat=True))
         yield
         if not User.objects.admins().exists():
             raise Conflict(
@@ -88,6 +88,17 @@ def administering(actor: User) -> Iterator[None]:
                 _("That would leave nobody who can manage people and roles, so nothing was saved."),
             )
         _revoke_keys_of_former_admins(actor)
+        _end_links_shown_to(User.objects.filter(pk__in=admins).exclude(pk__in=User.objects.admins()))
+
+
+def _end_links_shown_to(former_admins: QuerySet[User]) -> None:
+    """With the link that they were to pass on, they could still join as the person invited."""
+    shown = AuditEntry.objects.filter(event="user.invited", facts__by_mail=False)
+    for admin in former_admins:
+        subjects = set(shown.filter(actor=admin).values_list("subject", flat=True))
+        for user in User.objects.filter(last_login=None):
+            if audit.name_of(user) in subjects:
+                user.end_sessions()
 
 
 def _revoke_keys_of_former_admins(actor: User) -> None:

@@ -1,7 +1,7 @@
 from celery import shared_task
-from django.core.management import call_command
 
 from accounts import idempotency, sealing
+from accounts.signin.sessions import SessionStore
 
 
 @shared_task
@@ -11,7 +11,7 @@ def seal_audit_log() -> None:
 
 @shared_task
 def clear_sessions() -> None:
-    call_command("clearsessions")
+    SessionStore.clear_expired()
 
 
 @shared_task

@@ -35,9 +35,14 @@ def decrypt(token: str) -> str:
     return _cipher().decrypt(token).decode()
 
 
-def _cipher() -> MultiFernet:
+def reencrypt(token: str, old_key: str) -> str:
+    """Raises InvalidToken if neither that key nor the present one opens it."""
+    return _cipher(old_key).rotate(token).decode()
+
+
+def _cipher(*old_keys: str) -> MultiFernet:
     keys = (
         salted_hmac("encrypted fields", "", secret, algorithm="sha256").digest()
-        for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS)
+        for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS, *old_keys)
     )
     return MultiFernet(Fernet(base64.urlsafe_b64encode(key)) for key in keys)

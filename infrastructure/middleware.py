@@ -25,6 +25,18 @@ class TimeZoneMiddleware:
             return self.get_response(request)
 
 
+class NoStoreMiddleware:
+    """Nothing stays in a browser or a proxy after signing out, unless its view says that it may."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
 class RefusalMiddleware(MiddlewareMixin):
     """Lets views leave refusals alone: each is shown with its cause and its status."""
 

@@ -4,6 +4,7 @@ from accounts.models.desk import Desk, Team
 from accounts.models.keys import ApiKey, Resource
 from accounts.models.openid import OpenIDProvider
 from accounts.models.roles import Ability, Ceiling, Role, ToolRight
+from accounts.models.sessions import Session
 from accounts.models.users import User
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "OpenIDProvider",
     "Resource",
     "Role",
+    "Session",
     "Team",
     "ToolRight",
     "User",

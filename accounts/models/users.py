@@ -56,7 +56,7 @@ class User(AbstractBaseUser):
     """Who hears of this person's work while they are away."""
     last_assigned_at = models.DateTimeField(null=True)
     session_epoch = models.PositiveIntegerField(default=0)
-    """Raised to end all of this person's sessions."""
+    """Raised to end all of this person's sessions, and their links for setting a password."""
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -23,7 +23,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts import audit
 from accounts.models import Desk, OpenIDProvider, User
-from accounts.signin import openid
+from accounts.signin import known_browsers, openid
 from infrastructure import encryption
 from infrastructure.outbound.sessions import Session
 from infrastructure.refusals import Forbidden
@@ -39,6 +39,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         audit.record(None, "sign_in.refused", user, code="deactivated")
         messages.error(request, _("Your account is deactivated. An admin can reactivate it."))
         return redirect("account_login")
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **details)
+        known_browsers.remember(response, user.email)
+        return response
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        key: str = super()._get_login_attempts_cache_key(request, **credentials)
+        is_known = known_browsers.is_known(request, credentials.get("email", "").lower())
+        return f"known:{key}" if is_known else key
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("profile")

@@ -1,4 +1,4 @@
-"""Puts what allauth does in the audit log."""
+"""Puts what allauth does in the audit log, and keeps the session in step with it."""
 
 from typing import Any
 
@@ -7,13 +7,25 @@ from allauth.account.authentication import get_authentication_records
 from allauth.mfa import signals as mfa
 from allauth.mfa.models import Authenticator
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.signals import user_login_failed
+from django.contrib.auth.signals import user_logged_in, user_login_failed
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts import audit
 from accounts.models import User
-from accounts.signin import openid
+from accounts.signin import browsers, openid
+
+
+@receiver(user_logged_in)
+def session_began(request: Any, **kwargs: Any) -> None:
+    request.session.begin(browsers.named(request.headers.get("User-Agent", "")))
+
+
+@receiver(account.authentication_step_completed)
+def proved_again(request: HttpRequest, reauthenticated: bool = False, **kwargs: Any) -> None:
+    """A copy of the session's cookie must not gain from it."""
+    if reauthenticated:
+        request.session.cycle_key()
 
 
 @receiver(account.user_logged_in)

@@ -81,6 +81,7 @@ class Run(Leased, OftenInserted):
         EXPIRED = "expired", _("Nobody decided its card in seven days.")
         ACTION_FAILED = "action_failed", _("An approved action could not be carried out.")
         SHOP_UNREACHABLE = "shop_unreachable", _("The assistant could not see the orders.")
+        DEACTIVATED = "deactivated", _("The person whose rights it used has been deactivated.")
         STALE = "stale", _("What its card showed has changed.")
         TAKEN_BACK = "taken_back", _("The customer seems to have taken their request back.")
         NEW_MESSAGE = "new_message", _("The customer wrote again.")

@@ -10,8 +10,10 @@ from django.utils.translation import gettext as _
 
 from accounts import audit, people
 from accounts.models import Team, User
+from agent.autopilot import health
 from agent.high_risk import grants
-from agent.models import Action, Intent, Rule, Schedule
+from agent.models import Action, AutopilotRule, Intent, Rule, Run, Schedule
+from agent.runs import lifecycle
 from infrastructure.refusals import Conflict
 from tickets.models import Inquiry, Ticket
 from tickets.notifications import sending
@@ -63,6 +65,7 @@ def deactivate(actor: User, person: User, successor: User | None) -> None:
             "schedules_paused": work.schedules.update(is_active=False),
         }
         audit.record(actor, "user.work_handed_over", person, None, successor=to, **counts)
+        _stop_acting_as(person)
 
 
 def delete_team(actor: User, team: Team, successor: Team, *, with_members: bool) -> None:
@@ -79,6 +82,17 @@ def delete_team(actor: User, team: Team, successor: Team, *, with_members: bool)
             successor.members.add(*team.members.all())
         audit.record(actor, "team.deleted", team, successor=successor.pk, members=with_members)
         team.delete()
+
+
+def _stop_acting_as(person: User) -> None:
+    """At once, and for good. What they approved is checked as each action starts."""
+    runs = Run.objects.working().filter(actor=person)
+    inquiries = Inquiry.objects.filter(pk__in=runs.values("inquiry"))
+    locked = list(inquiries.select_for_update(no_key=True).order_by("pk"))
+    for rule in AutopilotRule.objects.on().filter(turned_on_by=person).order_by("pk"):
+        health.review(rule)
+    for inquiry in (*locked, None):
+        lifecycle.hand_over(inquiry, runs.filter(inquiry=inquiry), Run.Stop.DEACTIVATED)
 
 
 def _tell(successor: User, person: User) -> None:

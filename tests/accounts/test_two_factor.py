@@ -13,21 +13,6 @@ from tests.accounts.signing_in import PASSWORD, code_for, is_signed_in, turn_on_
 CODE, TURN_ON = "/account/two-factor/code/", "/account/two-factor/on/"
 
 
-@pytest.fixture
-def sign_in(desk):
-    """Gives the agent's password in a new browser."""
-    agent = desk.agent.user
-    agent.set_password(PASSWORD)
-    agent.save()
-
-    def sign_in():
-        browser = Client()
-        browser.post("/account/login/", {"login": agent.email, "password": PASSWORD})
-        return browser
-
-    return sign_in
-
-
 def require_it_of_agents(desk):
     desk.admin.clicks("/settings/sign-in/two-factor/", {"roles": Role.objects.get(key="agent").pk})
 
