@@ -88,7 +88,9 @@ def administering(actor: User) -> Iterator[None]:
                 _("That would leave nobody who can manage people and roles, so nothing was saved."),
             )
         _revoke_keys_of_former_admins(actor)
-        _end_links_shown_to(User.objects.filter(pk__in=admins).exclude(pk__in=User.objects.admins()))
+        _end_links_shown_to(
+            User.objects.filter(pk__in=admins).exclude(pk__in=User.objects.admins())
+        )
 
 
 def _end_links_shown_to(former_admins: QuerySet[User]) -> None:

@@ -1,4 +1,4 @@
-"""Deactivating someone ends all that acts in their name, and reactivating brings none of it back."""
+"""Deactivating someone ends all that acts in their name, and reactivating brings nothing back."""
 
 from urllib.parse import urlsplit
 

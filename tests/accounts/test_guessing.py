@@ -122,7 +122,9 @@ def test_a_stolen_session_is_no_way_to_guess_the_password(sign_in, wait, path):
     browser, new = sign_in(), dict.fromkeys(["password1", "password2"], "a kettle of one's own")
 
     def is_taken(password):
-        return post(browser, path, password=password, oldpassword=password, **new).status_code == 302
+        return (
+            post(browser, path, password=password, oldpassword=password, **new).status_code == 302
+        )
 
     assert not any(is_taken(each) for each in [*"abcde", PASSWORD])
     wait(5)

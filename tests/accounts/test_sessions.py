@@ -69,7 +69,11 @@ def test_a_person_sees_their_browsers_and_signs_one_out(desk, sign_in):
     assert [is_signed_in(each) for each in (here, phone, laptop)] == [True, False, True]
     here.post(PAGE, {"session": "others"})
 
-    assert [is_signed_in(each) for each in (here, laptop, desk.admin.browser)] == [True, False, True]
+    assert [is_signed_in(each) for each in (here, laptop, desk.admin.browser)] == [
+        True,
+        False,
+        True,
+    ]
     assert desk.audited("user.sessions_ended") == [{"sessions": 1}] * 2
 
 

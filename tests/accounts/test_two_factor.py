@@ -4,7 +4,6 @@ from urllib.parse import urlsplit
 import pytest
 from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
-from django.test import Client
 
 from accounts import people
 from accounts.models import Role
