@@ -1,6 +1,7 @@
 """Has the database note each inquiry whose figures may have changed.
 
-Unlike a signal, a trigger misses no bulk write or cascade, and costs the writer no query.
+Unlike a signal, a trigger misses no bulk write or cascade, and costs the writer no query. They
+are installed by `migrate`, so a change here reaches a desk with the next migration.
 """
 
 import hashlib
@@ -91,13 +92,13 @@ WATCHED = [
 ]
 _ROWS = {"INSERT": ["NEW"], "UPDATE": ["OLD", "NEW"], "DELETE": ["OLD"]}
 _PRESENT = {
-    "postgresql": "SELECT proname FROM pg_proc WHERE pronamespace = current_schema::regnamespace",
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)",
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
 }
 _DROP = {"postgresql": "DROP FUNCTION {name} CASCADE", "sqlite": "DROP TRIGGER {name}"}
 _CREATE = {
     "postgresql": [
-        "CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql"
+        "CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql"
         " AS $$ BEGIN {body}; RETURN NULL; END $$",
         "CREATE TRIGGER {name} {head} EXECUTE FUNCTION {name}()",
     ],
@@ -113,7 +114,7 @@ def install(using: str, **kwargs: Any) -> None:
         return
     if SummaryState._meta.db_table in database.introspection.table_names():
         with transaction.atomic(using), database.cursor() as cursor:
-            _drop(database)
+            drop(database)
             for statements in wanted.values():
                 for statement in statements:
                     cursor.execute(statement)
@@ -124,7 +125,7 @@ def install(using: str, **kwargs: Any) -> None:
 def make_way(using: str, plan: list[Any], **kwargs: Any) -> None:
     """Before migrating, since neither database alters what a trigger names."""
     if plan:
-        _drop(connections[using])
+        drop(connections[using])
 
 
 def _present(database: Any) -> set[str]:
@@ -133,7 +134,7 @@ def _present(database: Any) -> set[str]:
         return {name for (name,) in cursor.fetchall() if name.startswith(PREFIX)}
 
 
-def _drop(database: Any) -> None:
+def drop(database: Any) -> None:
     with database.cursor() as cursor:
         for name in _present(database):
             cursor.execute(_DROP[database.vendor].format(name=name))
