@@ -24,7 +24,7 @@ messages: install
 	$(BIN)/python locale/update.py
 
 benchmarks: .venv/.installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(NAMES)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -44,3 +44,9 @@ def megabytes(process):
 
 def print_row(cells):
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def print_head(*columns):
+    print()
+    print_row(columns)
+    print_row(["---"] * len(columns))

@@ -8,7 +8,7 @@ import json
 from collections import Counter
 from decimal import Decimal
 
-from benchmarks import retail_shop
+from benchmarks.decisions import retail_shop
 from benchmarks.inprocess import open_desk
 
 

@@ -9,8 +9,8 @@ the recorded reply, which a person then sends, so the history is always the reco
 import json
 from collections import deque
 
-from benchmarks import counting, retail_shop
-from benchmarks.retail_shop import text_of
+from benchmarks.decisions import counting, retail_shop
+from benchmarks.decisions.retail_shop import text_of
 from tests.support.model import call, say, together
 
 WHO_IS_IT = ("find_user_id_by_email", "find_user_id_by_name_zip", "get_user_details")

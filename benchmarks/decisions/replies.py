@@ -8,7 +8,7 @@ import json
 import re
 from contextlib import suppress
 
-from benchmarks import retail_shop
+from benchmarks.decisions import retail_shop
 from benchmarks.inprocess import open_desk
 
 

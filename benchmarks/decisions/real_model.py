@@ -1,13 +1,13 @@
 """Sends varied inquiries straight to the loop, with a real model, and prints what came of each.
 
-python -m benchmarks.real_model http://127.0.0.1:8081/v1 [MODEL]
+python -m benchmarks.decisions.real_model http://127.0.0.1:8081/v1 [MODEL]
 """
 
 import sys
 from collections import Counter
 from itertools import groupby
 
-from benchmarks import mix
+from benchmarks.decisions import mix
 from benchmarks.inprocess import open_desk
 
 EACH_INTENT = 2

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from benchmarks import counting, mix, replay, retail_shop
+from benchmarks.decisions import counting, mix, replay, retail_shop
 from benchmarks.inprocess import open_desk
 from tests.support.model import ScriptedModel, call, say
 

@@ -1,0 +1,1 @@
+"""What the desk decides, and what that costs in tokens, rather than how fast it is."""
