@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from accounts.api import KeyedViewSet
 from accounts.models import Resource
 from agent.privacy import erasure, export, rights
-from agent.privacy.wording import COUNTED
+from agent.privacy.wording import COUNTED, LISTED
 from infrastructure.api.bodies import Strict, parsed, queried
 from infrastructure.refusals import cause_of
 from tickets.customers.access import visible_customer
@@ -31,6 +31,9 @@ class ErasedSerializer(serializers.Serializer[Any]):
 class ErasurePreviewSerializer(ErasedSerializer):
     confirm = serializers.CharField(help_text="What to send, to erase them.")
     refusal = serializers.CharField(help_text="Why they cannot be erased now. Empty if they can.")
+    excerpts = serializers.ListField(
+        child=serializers.CharField(), help_text="Of some other texts that would be changed."
+    )
     inquiries_left = serializers.ListField(
         child=serializers.IntegerField(), help_text="Other customers' that seem to name them."
     )
@@ -72,6 +75,7 @@ class PrivacyViewSet(KeyedViewSet):
                 "counts": preview.counts(),
                 "confirm": erasure.word_for(customer),
                 "refusal": cause_of(preview.require_possible),
+                "excerpts": preview.excerpts(LISTED),
                 "inquiries_left": list(preview.inquiries_left().values_list("pk", flat=True)),
                 "articles_left": list(preview.articles_left().values_list("pk", flat=True)),
             }

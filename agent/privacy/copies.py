@@ -75,7 +75,7 @@ class Copies:
     def _without_them(self, delivery: WebhookDelivery) -> dict[str, Any]:
         """Its ids and amounts stay, since a receiver may be keeping books by them."""
         said = json.loads(delivery.body)
-        data = self.own.marks.removed_from(said["data"])
+        data = self.own.marks.removed_from(said["data"], only=[*PERSONAL, "reference"])
         if self._is_own(data):
             data |= {name: "" for name in PERSONAL if data.get(name)}
         return {"id": delivery.pk, "body": payloads.body(said["type"], said["timestamp"], data)}

@@ -1,14 +1,17 @@
 """Erases one customer. No actor means the desk's operator."""
 
+from itertools import islice
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import User
+from agent.models import Lesson
 from agent.privacy import cleanup, mentions, records, rights, stored
 from agent.privacy.copies import Copies
-from agent.privacy.holdings import Holdings
+from agent.privacy.holdings import Holdings, read
 from agent.privacy.work import Work
 from infrastructure import rates
 from infrastructure.refusals import Conflict, Refusal
@@ -44,6 +47,16 @@ class Erasure:
             "orders": own.orders.count(),
             "open_orders": self._open_orders(),
         }
+
+    def excerpts(self, most: int) -> list[str]:
+        """Of the desk's own texts, since a name such as "Customer Service" is in many by chance."""
+        fields = mentions.FIELDS | {Lesson: ("text",)}
+        rows = (
+            row
+            for model, pks in (self.mentions | {Lesson: self.work.lessons}).items()
+            for row in read(model._base_manager.filter(pk__in=pks), fields[model])
+        )
+        return list(islice(filter(None, map(self.own.marks.excerpt, rows)), most))
 
     def inquiries_left(self) -> QuerySet[Inquiry]:
         """Other customers' conversations that seem to name them, and are not ours to change."""

@@ -11,7 +11,7 @@ from accounts import audit
 from accounts.models import Desk, User
 from agent.models import Action, Proposal
 from agent.privacy import rights
-from agent.privacy.holdings import Holdings
+from agent.privacy.holdings import Holdings, ids, read
 from tickets.exporting import zipping
 from tickets.exporting.paging import each
 from tickets.models import (
@@ -45,13 +45,15 @@ def _members(own: Holdings, notes: bool) -> Generator[zipping.Member, None, None
     messages = own.messages
     if not notes:
         messages = messages.filter(~Q(kind=Message.Kind.NOTE) | Q(pk__in=own.asides))
-    attachments = Attachment.objects.filter(message__in=messages)
+    attachments = Attachment.objects.filter(
+        pk__in=ids(own.attachments.filter(message__in=messages))
+    )
     mail = _mail(own, notes)
     for name, (rows, fields) in _tables(own, messages, attachments, mail, notes).items():
-        yield f"data/{name}.jsonl", zipping.json_lines(each(rows.values("id", *fields.split())))
+        yield f"data/{name}.jsonl", zipping.json_lines(read(rows, fields.split()))
     yield "data/action.jsonl", zipping.json_lines(_actions(own))
     yield from zipping.attached(attachments, lost)
-    yield from zipping.originals(Original.objects.filter(mail__in=mail))
+    yield from zipping.originals(Original.objects.filter(pk__in=ids(mail)))
     context = {"at": began, "desk": Desk.objects.get(), "notes": notes, "lost": lost}
     yield "README.md", [render_to_string("privacy/readme.md", context).encode()]
 
@@ -63,7 +65,7 @@ def _mail(own: Holdings, notes: bool) -> QuerySet[IncomingMail]:
     if not notes:
         filed = filed.filter(from_address__in=addresses, message__kind=Message.Kind.CUSTOMER)
     set_aside = IncomingMail.objects.set_aside().filter(sender__in=addresses)
-    return IncomingMail.objects.filter(pk__in=filed.values("pk").union(set_aside.values("pk")))
+    return IncomingMail.objects.filter(pk__in=ids(filed, set_aside))
 
 
 def _tables(

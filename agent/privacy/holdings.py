@@ -1,6 +1,6 @@
 """What the desk holds that is one customer's own. Each is reached through an index."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,8 @@ from agent.models import Action, Proposal, Run
 from agent.privacy.marks import Marks
 from tickets.models import Attachment, Customer, IncomingMail, Inquiry, Message
 from tickets.models.orders import order_key
+
+AT_ONCE = 500
 
 
 class Holdings:
@@ -71,6 +73,13 @@ class Holdings:
 def ids(*sets: QuerySet[Any]) -> set[int]:
     """Apart, because an OR of them would read the whole table."""
     return {pk for rows in sets for pk in rows.order_by().values_list("pk", flat=True)}
+
+
+def read(rows: QuerySet[Any], fields: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """Ids first: asked for the first few by id, a database may walk the whole table for them."""
+    pks, every = sorted(ids(rows)), rows.model._base_manager.order_by("pk").values("id", *fields)
+    for start in range(0, len(pks), AT_ONCE):
+        yield from every.filter(pk__in=pks[start : start + AT_ONCE])
 
 
 def objects_in(value: Any) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """The words by which a customer is recognised in text that is not theirs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from infrastructure.text import HAN, one_line
@@ -9,8 +9,10 @@ from tickets.changes import ERASED
 from tickets.models import Contact, Customer
 from tickets.models.orders import address_text
 
-LATEST_ORDERS = 50
-FEWEST_DIGITS, SHORTEST_HANDLE, SHORTEST_STREET = 7, 4, 8
+LATEST_ORDERS, AROUND = 50, 40
+FEWEST_DIGITS, SHORTEST_STREET = 7, 8
+_ANYBODYS = re.compile(r".{0,3}|[A-Za-z]{0,11}|\d{0,6}")
+"""A marketplace name that could be a plain word or a sum."""
 _LETTER = rf"[^\W_{HAN}]"
 _SPACE = r"(?:\s+|\+|%20)"
 
@@ -30,7 +32,7 @@ class Marks:
         handles = [
             value
             for kind, value in contacts
-            if kind == Contact.Kind.MARKETPLACE and len(value) >= SHORTEST_HANDLE
+            if kind == Contact.Kind.MARKETPLACE and not _ANYBODYS.fullmatch(value)
         ]
         phrases = sorted({*handles, *_names(customer), *_streets(customer)}, key=len, reverse=True)
         self.words = [*self.emails, *phones, *phrases]
@@ -49,12 +51,20 @@ class Marks:
         may_be = any(clue in lowered for clue in self._clues) or self._has_phone(text)
         return bool(may_be and self._pattern.search(text))
 
-    def removed_from(self, value: Any) -> Any:
+    def removed_from(self, value: Any, only: Collection[str] = ()) -> Any:
+        """`only` names the fields that hold free text, where others hold codes and amounts."""
         if isinstance(value, dict):
-            return {self.removed_from(key): self.removed_from(item) for key, item in value.items()}
+            return {k: self.removed_from(v, () if k in only else only) for k, v in value.items()}
         if isinstance(value, list):
-            return [self.removed_from(item) for item in value]
-        return self._pattern.sub(ERASED, value) if isinstance(value, str) else value
+            return [self.removed_from(item, only) for item in value]
+        return self._pattern.sub(ERASED, value) if isinstance(value, str) and not only else value
+
+    def excerpt(self, value: Any) -> str:
+        text = " · ".join(_texts(value))
+        match = self._pattern.search(text)
+        return (
+            one_line(text[max(0, match.start() - AROUND) : match.end() + AROUND]) if match else ""
+        )
 
 
 def _names(customer: Customer) -> list[str]:
@@ -99,5 +109,5 @@ def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
-        for item in value.items() if isinstance(value, dict) else value:
+        for item in value.values() if isinstance(value, dict) else value:
             yield from _texts(item)

@@ -6,10 +6,9 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from agent.models import Alert, Evaluation, Provider, Rule, Schedule, Score
-from agent.privacy.holdings import Holdings, ids
+from agent.privacy.holdings import Holdings, ids, read
 from agent.privacy.marks import Marks
 from tickets.changes import ERASED
-from tickets.exporting.paging import each
 from tickets.models import (
     Announcement,
     Connection,
@@ -83,8 +82,7 @@ def naming(own: Holdings, rows: QuerySet[Any]) -> set[int]:
 
 
 def scan(rows: QuerySet[Any], fields: Iterable[str], fits: Callable[[Any], bool]) -> set[int]:
-    values = each(rows.values("id", *fields), at_once=2000)
-    return {row["id"] for row in values if fits(list(row.values()))}
+    return {row["id"] for row in read(rows, fields) if fits(list(row.values()))}
 
 
 def redact(rows: QuerySet[Any], fields: Iterable[str], marks: Marks) -> None:

@@ -9,7 +9,6 @@ from agent.models import Action
 from agent.privacy.holdings import Holdings, ids
 from infrastructure import bulk
 from tickets.changes import ERASED
-from tickets.exporting.paging import each
 from tickets.models import IncomingMail, Order, Original, OutgoingMail, Shipment, TicketComment
 from tickets.models.search import OrderEntry
 from tickets.search import index
@@ -29,10 +28,10 @@ def loose_mail(own: Holdings) -> set[int]:
     spelled = (re.escape(address.encode()) for address in own.marks.emails)
     has_address = re.compile(rb"(?<![\w.+-])(?:%b)(?![\w-]|\.\w)" % b"|".join(spelled)).search
     found = ids(unfiled.filter(sender__in=own.marks.emails))
-    for original in each(Original.objects.filter(mail__in=nobodys), at_once=10):
-        raw = bytes(original.raw).lower()
+    for pk in ids(nobodys) - found:  # One at a time, since each may be large.
+        raw = b"".join(Original.objects.filter(pk=pk).values_list("raw", flat=True)).lower()
         if any(address.encode() in raw for address in own.marks.emails) and has_address(raw):
-            found.add(original.pk)
+            found.add(pk)
     return found
 
 
@@ -44,7 +43,6 @@ def erase_mail(own: Holdings, loose: set[int]) -> None:
 
 def erase_orders(own: Holdings) -> None:
     """A tracking number leads to an address. The flag keeps the shop from bringing it back."""
-    pks = ids(own.orders)
     Shipment.objects.filter(order__in=own.orders).update(tracking_number="", url="")
     marked = [
         {"id": pk, "done_here": _without_addresses(done_here) | {Order.ERASED: True}}
@@ -52,10 +50,11 @@ def erase_orders(own: Holdings) -> None:
     ]
     bulk.update(Order, marked, ["done_here"])
     blank = {"customer_email": "", "shipping_address": {}, "shop_says": {}}
-    own.orders.update(customer=None, updated_at=timezone.now(), **blank)
-    OrderEntry.objects.filter(pk__in=pks).delete()
-    bare = Order.objects.filter(pk__in=pks).only("number", "key", "customer_email")
+    own.orders.update(updated_at=timezone.now(), **blank)
+    OrderEntry.objects.filter(of__in=own.orders).delete()
+    bare = own.orders.only("number", "key", "customer", "customer_email")
     index.create_all(Order, {order.pk: index.order_texts(order, "") for order in bare})
+    own.orders.update(customer=None)
 
 
 def erase_tickets(own: Holdings) -> None:

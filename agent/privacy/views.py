@@ -11,13 +11,11 @@ from accounts.context import StaffRequest
 from accounts.models import Ability
 from agent.models import Retention
 from agent.privacy import erasure, export, retention, rights
-from agent.privacy.wording import COUNTED
+from agent.privacy.wording import COUNTED, LISTED
 from infrastructure.forms import refusals_on
 from infrastructure.refusals import cause_of
 from tickets.customers.access import visible_customer
 from tickets.exporting import zipping
-
-LISTED = 20
 
 
 class RetentionForm(forms.ModelForm[Retention]):
@@ -88,6 +86,7 @@ def erasure_page(request: StaffRequest, pk: int) -> HttpResponse:
         "counts": counts,
         "rows": [(label, counts[name]) for name, label in COUNTED.items() if counts[name]],
         "marks": preview.own.marks.words,
+        "excerpts": preview.excerpts(LISTED),
         "left": [*preview.inquiries_left()[:LISTED], *preview.articles_left()[:LISTED]],
         "refusal": cause_of(preview.require_possible),
     }

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from tickets.history import vocabulary
 from tickets.history.vocabulary import FACTS, Fact
 
+LISTED = 20
 COUNTED = {
     "inquiries": _("Inquiries"),
     "messages": _("Messages and notes"),

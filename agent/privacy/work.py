@@ -138,11 +138,12 @@ class Work:
             name: value if name in IMPERSONAL else ERASED
             for name, value in action.arguments.items()
         }
+        removed_from, change = self.own.marks.removed_from, action.change.without_person()
         return {
             "id": action.pk,
-            "arguments": self.own.marks.removed_from(arguments),
-            "preview": self.own.marks.removed_from(action.change.without_person().dump()),
-            "reference": self.own.marks.removed_from(action.reference)[:200],
+            "arguments": removed_from(arguments, only=["items"]),
+            "preview": removed_from(change.dump(), only=["name", "items", "public_title"]),
+            "reference": removed_from(action.reference)[:200],
             "error": action.error and ERASED,
         }
 

@@ -85,7 +85,9 @@ class Life:
         details = {
             "customer_name": NAME,
             "shipping_address": {"name": NAME, "street": STREET, "city": "Qzxton"},
-            "shipments": [{"carrier": "DHL", "tracking_number": "QZX1", "url": "https://t.example/qzx"}],
+            "shipments": [
+                {"carrier": "DHL", "tracking_number": "QZX1", "url": "https://t.example/qzx"}
+            ],
         }
         self.order = self.desk.order(customer=EMAIL, **details)
         self.unshipped = self.desk.order(customer=EMAIL, status="processing", **details)
@@ -115,7 +117,9 @@ class Life:
         self.model.will(say("qzxtranslation"))
         translating.of_message(self.boss.user, chat.inquiry.messages.get())
         self.boss.reply(chat, "Dear qzxreply")
-        conversation.add_note(self.boss.user, chat.inquiry, "qzxnote", [Upload("n.txt", b"qzxnote")])
+        conversation.add_note(
+            self.boss.user, chat.inquiry, "qzxnote", [Upload("n.txt", b"qzxnote")]
+        )
         Draft.objects.create(inquiry=chat.inquiry, author=self.admin.user, body="qzxdraft")
         Rating.objects.create(inquiry=chat.inquiry, score=2, comment="qzxrating")
         intent = Intent.objects.get(key="complaint")
@@ -143,7 +147,9 @@ class Life:
         self.boss.edit(chat.proposal, reply="We are sorry, qzxedit.")
         self.boss.approve(chat.proposal)
         assert chat.statuses == ["done"] * 3
-        self.boss.approve(self.boss.ask("refund_order", order_number=number, amount="1", reason="qzx"))
+        self.boss.approve(
+            self.boss.ask("refund_order", order_number=number, amount="1", reason="qzx")
+        )
 
     def reports_faults(self):
         self.known = Ticket.objects.create(
@@ -163,7 +169,9 @@ class Life:
         news = {"comment": "Rang qzxher", "status": "in_progress", "seen": "open"}
         acting.update(self.boss.user, self.ticket, **news)
         url = f"/api/v1/tickets/{self.ticket.pk}/comments/"
-        assert self.api.post(url, {"body": "Hi"}, headers={"Idempotency-Key": "t"}).status_code < 300
+        assert (
+            self.api.post(url, {"body": "Hi"}, headers={"Idempotency-Key": "t"}).status_code < 300
+        )
         told = self.known.announcements.create(resolution=1, author=self.boss.user, texts={})
         Addressee.objects.create(announcement=told, inquiry=chat.inquiry, address=EMAIL)
 
@@ -188,7 +196,9 @@ class Life:
 
     def is_imported(self):
         text = f"name,email\n{NAME},{EMAIL}\n{NAME},qzx-no-address\n"
-        job = steps.upload(self.admin.user, "customers", ContentFile(text.encode(), f"{NAME}.csv"), {})
+        job = steps.upload(
+            self.admin.user, "customers", ContentFile(text.encode(), f"{NAME}.csv"), {}
+        )
         self.desk.work()
         job.refresh_from_db()
         steps.start(self.admin.user, job, job.check_epoch, skips_bad_rows=True)

@@ -22,7 +22,7 @@ from tests.support.desk import refused
 from tests.support.model import say
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
-from tickets.models import Customer, Inquiry, Order
+from tickets.models import Customer, Inquiry, Order, SavedReply
 from tickets.search import index
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's files.")
@@ -46,7 +46,10 @@ def run(*arguments):
 def test_the_page_erases_only_once_the_address_has_been_typed(desk, ida):
     desk.asks_for_refund(ida.orders.get(), sender=EMAIL)
     url = f"/customers/{ida.pk}/erase/"
-    assert "They may still be owed something" in desk.admin.sees(url)
+    SavedReply.objects.create(title="Hello", body=f"Dear {NAME},")
+    page = desk.admin.sees(url)
+    assert "They may still be owed something" in page
+    assert f"Dear {NAME}," in page
 
     mistyped = desk.admin.clicks(url, {"confirm": NAME})
     assert (mistyped.status_code, Customer.objects.count()) == (200, 1)
@@ -74,7 +77,9 @@ def test_the_commands_export_preview_and_erase(desk, ida, tmp_path):
 
 def test_a_key_needs_every_scope_that_is_reached_and_to_erase_the_right_to_approve(desk, ida):
     url, api = f"/api/v1/customers/{ida.pk}/", desk.admin.api()
-    narrow = APIClient(headers={"Authorization": f"Bearer {keys.issue(None, desk.admin.user, can_approve=True)}"})
+    narrow = APIClient(
+        headers={"Authorization": f"Bearer {keys.issue(None, desk.admin.user, can_approve=True)}"}
+    )
     ApiKey.objects.filter(pk=ApiKey.objects.latest("pk").pk).update(scopes=["customers:write"])
     preview = api.get(f"{url}erasure/").json()
     body = {"confirm": preview["confirm"]}
@@ -175,7 +180,11 @@ def test_the_shop_does_not_bring_them_back_with_an_old_order(desk, ida):
 @pytest.mark.parametrize(
     ("name", "text", "left"),
     [
-        ("Ann Lee", "ANN  LEE's, not Joann Lee or Ann Leeds", "[erased]'s, not Joann Lee or Ann Leeds"),
+        (
+            "Ann Lee",
+            "ANN  LEE's, not Joann Lee or Ann Leeds",
+            "[erased]'s, not Joann Lee or Ann Leeds",
+        ),
         ("Mark", "Mark it as paid", "Mark it as paid"),
         ("Omar Twin", "Omar Twin rang", "Omar Twin rang"),
         ("王小明", "请给王小明回电", "请给[erased]回电"),
@@ -243,7 +252,9 @@ def test_the_log_is_emptied_once_a_long_reader_has_finished(desk, ida, tmp_path)
 def test_a_large_desks_search_index_is_cleared_a_piece_at_a_time(desk, ida, monkeypatch):
     monkeypatch.setattr(remnants, "SMALL_FILE", 0)
     for number in range(20):
-        desk.receive(f"word{number} {'qzx' * (number % 2)}", [OTHER, EMAIL][number % 2], route="none")
+        desk.receive(
+            f"word{number} {'qzx' * (number % 2)}", [OTHER, EMAIL][number % 2], route="none"
+        )
 
     erase(desk, ida)
 

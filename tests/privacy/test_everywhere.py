@@ -33,7 +33,7 @@ def test_nothing_of_an_erased_customer_is_left_and_nothing_else_is_lost(life, de
     files.write(trained, b"qzx")  # Training takes seconds. What it would store is hashed.
     planted = {MODELS[label]._meta.db_table for label in STATED["planted"]}
     assert {table for table in marked_tables() if "_fts" not in table} == planted
-    folders = {file.parts[len(tmp_path.parts)] for file in marked_files(tmp_path)}
+    folders = {part for file in marked_files(tmp_path) for part in file.parts}
     assert {"attachments", "cases", "imports", "router"} <= folders
     others, money = _others(), _money(desk)
     counters = [row for table, row in rows() if table == "cache"]

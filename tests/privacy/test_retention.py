@@ -41,7 +41,9 @@ def days_pass(days):
 def is_exact(run):
     calls = calls_in(list(run.steps.all()))
     versions = {v for step in run.steps.all() for v in step.sent.get("versions", {}).values()}
-    return bool(calls) and all(c.is_exact for c in calls) and set(texts.shared(versions)) == versions
+    return (
+        bool(calls) and all(c.is_exact for c in calls) and set(texts.shared(versions)) == versions
+    )
 
 
 def test_an_old_trace_goes_and_every_way_to_it_says_so(desk, answered):
@@ -55,7 +57,11 @@ def test_an_old_trace_goes_and_every_way_to_it_says_so(desk, answered):
     assert [model.objects.count() for model in (Step, RunRecord, SharedText)] == [0, 0, 0]
     assert (list(figures.all()), list(AuditEntry.objects.values())) == before
     assert "proposal.approved" in boss.sees(f"/runs/{run.pk}/")
-    for url in (f"/runs/{run.pk}/", f"/runs/{run.pk}/replay/3/", reverse("what_if_of_run", args=[run.pk])):
+    for url in (
+        f"/runs/{run.pk}/",
+        f"/runs/{run.pk}/replay/3/",
+        reverse("what_if_of_run", args=[run.pk]),
+    ):
         assert EXPIRED in boss.sees(url)
     assert EXPIRED in boss.clicks(reverse("make_case", args=[run.pk]))["HX-Trigger"]
     assert boss.api().get(f"/api/v1/runs/{run.pk}/").json()["trace_gone"] == "expired"

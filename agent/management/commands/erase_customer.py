@@ -4,7 +4,7 @@ from typing import Any
 from agent.models import Cleanup
 from agent.privacy import cleanup, erasure
 from agent.privacy.command import CustomerCommand
-from agent.privacy.wording import COUNTED
+from agent.privacy.wording import COUNTED, LISTED
 from tickets.models import Customer
 
 
@@ -30,6 +30,8 @@ class Command(CustomerCommand):
     def _preview(self, customer: Customer) -> None:
         preview = erasure.Erasure(customer)
         self._list(preview.counts())
+        for excerpt in preview.excerpts(LISTED):
+            self.say(f"Names them, and would be changed: {excerpt!r}")
         for thing in (*preview.inquiries_left(), *preview.articles_left()):
             self.say(f"May name them, and stays: {thing.get_absolute_url()}")
         preview.require_possible()
