@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from infrastructure import leases
+from infrastructure import leases, shutdown
 from infrastructure.languages import in_english
 from tickets.mail import letters, outbox
 from tickets.mail.sending import bounces, failures, senders, transports
@@ -57,6 +57,9 @@ def _deliver(lease: leases.Lease, mail: OutgoingMail, sender: senders.Sender) ->
     try:
         with transports.of(sender.mailbox, TIMEOUT_SECONDS) as transport:
             transport.prepare(_written(mail, sender))
+            if shutdown.begun.is_set():  # It might not live to hear the answer.
+                lease.release()
+                return
             lease.save(status=Status.SENDING)
             accepted = transport.send()
             lost = bounces.lost_copies(accepted.refused)
