@@ -21,7 +21,7 @@ from infrastructure.refusals import Refusal
 FORMAT = 1
 MANIFEST, KEY, DATABASE = "countersign.json", "secret_key", "database"
 STORED, MCP_SERVERS = "files/", "mcp.json"
-LONGEST_MANIFEST, BLOCK = 2**20, 2**20
+LONGEST_MANIFEST, BLOCK = 2**17, 2**16
 
 
 class Member(NamedTuple):

@@ -1,6 +1,6 @@
 """Anyone can make us write to any address, so a receipt is rare and holds none of their words."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -16,11 +16,13 @@ from tickets.targets import opening_hours
 A_DAY_TO_ONE_MAILBOX, AN_HOUR_IN_ALL = 3, 200
 
 
-def send(inquiry: Inquiry) -> None:
+def send(inquiry: Inquiry, received_at: datetime | None = None) -> None:
     """For a new inquiry from the contact form, or by fresh mail that a person wrote."""
     if not (_is_due(inquiry) and _is_allowed(inquiry.address)):
         return
     desk = Desk.objects.get()
+    if received_at and desk.restored_at and received_at < desk.restored_at:
+        return  # The mail may be coming in for the second time.
     with translation.override(letters.language_of(inquiry)):
         subject = _("%(desk)s has your message") % {"desk": desk.name}
         context = {"desk": desk, "inquiry": inquiry, "hours": opening_hours.in_words()}

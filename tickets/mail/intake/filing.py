@@ -35,7 +35,7 @@ def begin(arrival: Arrival, sender: Address) -> None:
     # Even today's mail in a file may have been answered already.
     has_just_come = arrival.mail.received_at and not (cause or arrival.admitted_by)
     if arrival.mailbox and is_from_a_person and has_just_come:
-        receipts.send(inquiry)
+        receipts.send(inquiry, arrival.mail.received_at)
 
 
 def begin_with_forward(arrival: Arrival, forward: Forward) -> None:
