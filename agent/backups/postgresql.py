@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from django.db import DEFAULT_DB_ALIAS, connection, transaction
 
+from agent.reports.summaries import triggers
 from infrastructure.commands import UNFINISHED
 from infrastructure.refusals import Refusal
 
@@ -65,6 +66,7 @@ def skip_ids(table: str, count: int) -> None:
 @transaction.atomic
 def clear() -> None:
     """Drop every table, and mark the database as unfinished."""
+    triggers.drop(connection)  # Their functions would outlast the tables.
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
