@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from accounts.models import Ability, Team, User
 from agent.models import Proposal, Run
 from agent.reports.periods import Period
+from agent.reports.sql import listed
 from tickets.models import Inquiry
 from tickets.models.teamwork import in_teams_of
 
@@ -39,7 +40,7 @@ class Scope:
     def inquiries(self) -> QuerySet[Any]:
         """Spam is no one's work."""
         visible = Inquiry.objects.within(self.reach()).exclude(status=Inquiry.Status.SPAM)
-        return visible if self.only is None else visible.filter(pk__in=self.only)
+        return visible if self.only is None else visible.filter(pk__in=listed(self.only))
 
     @property
     def cards(self) -> QuerySet[Any]:
@@ -52,7 +53,7 @@ class Scope:
     def about_inquiries(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         """Rows that are seen with their inquiry. For the whole desk this costs no join."""
         visible = rows.filter(self.reach("inquiry__"))
-        return visible if self.only is None else visible.filter(inquiry__in=self.only)
+        return visible if self.only is None else visible.filter(inquiry__in=listed(self.only))
 
     def reach(self, through: str = "") -> Q:
         """For rows that have a team and an owner."""
@@ -63,7 +64,7 @@ class Scope:
         visible: QuerySet[Any] = rows.visible_to(self.actor) if self.actor else rows
         if self.only is not None:
             loose = Q(inquiry=None) if self.has_loose else Q()
-            visible = visible.filter(Q(inquiry__in=self.only) | loose)
+            visible = visible.filter(Q(inquiry__in=listed(self.only)) | loose)
         return visible.filter(self._of_team("inquiry__"))
 
     def _of_team(self, through: str) -> Q:

@@ -1,10 +1,16 @@
 """What reports need of the database that Django does not have, or has only slowly on SQLite."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
 from django.db.models import Func, IntegerField
+from django.db.models.expressions import RawSQL
+
+
+def listed(ids: Collection[int]) -> Any:
+    """For `__in`. Django takes longer over thousands of parameters than the database does."""
+    return RawSQL(",".join(f"{pk:d}" for pk in ids), []) if ids else []  # noqa: S611
 
 
 class Bucket(Func):

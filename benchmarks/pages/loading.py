@@ -13,6 +13,7 @@ from django.db import connection, connections, transaction
 from django.db.models import JSONField
 from django.utils import timezone
 
+from agent.reports.summaries import keeping
 from benchmarks.pages.history import History
 from tickets.models import Inquiry
 from tickets.models.search import InquiryEntry
@@ -91,10 +92,17 @@ def load(count):
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
             cursor.execute(statement)
         _check_search_entries()
+        summarise()
         if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")  # As the peer does, and autovacuum would have.
     rows = sum(table.count for table in tables.values())
     return f"{rows:,} rows in {time.monotonic() - began:.0f} s"
+
+
+def summarise():
+    """As the desk's task does every ten seconds, but in larger batches."""
+    while keeping.count_some(BATCH):
+        pass
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from agent.models.summaries import NONE, Contribution, Recount, Summary, SummaryState
+from agent.reports.sql import listed
 from agent.reports.summaries import facts
 from infrastructure import bulk
 from tickets.models import Inquiry
@@ -43,7 +44,7 @@ def count_some(most: int = BATCH) -> bool:
     if not notes:
         return False
     inquiries = sorted({*notes.values()})
-    before = Contribution.objects.filter(pk__in=inquiries)
+    before = Contribution.objects.filter(pk__in=listed(inquiries))
     changes: Changes = defaultdict(Counter)
     for team, owner, stored in before.values_list("team", "owner", "facts"):
         _add(changes, team, owner, json.loads(stored), -1)
@@ -56,7 +57,7 @@ def count_some(most: int = BATCH) -> bool:
         bulk.insert(Contribution, contributions)
         Summary.objects.filter(pk__in=names).delete()
         bulk.insert(Summary, summaries)
-        Recount.objects.filter(pk__in=notes).delete()
+        Recount.objects.filter(pk__in=listed(notes)).delete()
     return len(notes) == most
 
 
@@ -80,7 +81,7 @@ def _advance(state: SummaryState, **fields: Any) -> bool:
 
 
 def _count(inquiries: list[int], zone: tzinfo, changes: Changes) -> list[bulk.Row]:
-    held = Inquiry.objects.filter(pk__in=inquiries).values_list("pk", "team", "owner")
+    held = Inquiry.objects.filter(pk__in=listed(inquiries)).values_list("pk", "team", "owner")
     places = {pk: (team, owner or NONE) for pk, team, owner in held}
     rows: list[bulk.Row] = []
     for pk, found in facts.of(inquiries, zone).items():

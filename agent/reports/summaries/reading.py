@@ -12,6 +12,7 @@ from accounts.models import Ability
 from agent.models.summaries import NONE, Contribution, Recount, Summary, SummaryState
 from agent.reports.measures import Measure
 from agent.reports.selection import Selection
+from agent.reports.sql import listed
 from agent.reports.summaries import facts
 from agent.reports.summaries.keeping import basis_for
 from infrastructure.prepared import only_row
@@ -82,6 +83,6 @@ def _read_outdated(selection: Selection) -> Outdated | None:
     changed = list(Recount.objects.values_list("inquiry", flat=True).distinct()[: MOST_CHANGED + 1])
     if len(changed) > MOST_CHANGED:
         return None
-    stored = Contribution.objects.filter(selection.reach(), pk__in=changed)
+    stored = Contribution.objects.filter(selection.reach(), pk__in=listed(changed))
     counted = [fact for text in stored.values_list("facts", flat=True) for fact in json.loads(text)]
     return Outdated(state.edition, changed, counted)
