@@ -37,7 +37,11 @@ class DueQuerySet(models.QuerySet[Any]):
         due = self.filter(due_at__lte=timezone.now()).order_by("due_at")
         ids = list(due.values_list("pk", flat=True)[:SWEEP_BATCH])
         if ids:
-            self.filter(pk__in=ids).update(due_at=after_grace())
+            # Waiting for a lock would let one slow worker hold up, or deadlock, every sweep.
+            free = due.select_for_update(skip_locked=True, no_key=True, of=["self"])
+            with transaction.atomic():
+                ids = list(free.filter(pk__in=ids).values_list("pk", flat=True))
+                self.filter(pk__in=ids).update(due_at=after_grace())
         return ids
 
 
