@@ -107,9 +107,11 @@ def seconds(name: str, default: int) -> int:
 def database(folder: Path) -> dict[str, Any]:
     if url("DATABASE_URL", "postgresql", "postgres"):
         config: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
-        config.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 24, "timeout": 15}
+        # Left to itself, the pool's pause between tries to reconnect doubles up to minutes.
+        pool = {"min_size": 2, "max_size": 24, "timeout": 15, "reconnect_timeout": 15}
+        config.setdefault("OPTIONS", {})["pool"] = pool
         config["OPTIONS"]["prepare_threshold"] = 0  # Reaches only what `statements` runs.
-        return {**config, "CONN_HEALTH_CHECKS": True}
+        return {**config, "ENGINE": "infrastructure.postgresql"}
     return {
         "ENGINE": "infrastructure.sqlite",
         "NAME": folder / "desk.sqlite3",

@@ -56,7 +56,7 @@ class Case:
 
     @property
     def order_facts(self):
-        has_left = self.wish not in ("cancel", "address")
+        has_left = self.wish not in ("cancel", "address", "status")
         goods = {"sku": "KET", "name": f"Kettle {self.name}", "quantity": 1, "unit_price": TOTAL}
         return example.SAMPLE | {
             "number": self.order,

@@ -17,7 +17,10 @@ TABLES = {
         "agent_action a LEFT JOIN tickets_order o ON o.id = a.order_id",
     ),
     "reservations": ("proposal_id", "agent_reservation"),
-    "orders": ("number, status, CAST(shipping_address AS TEXT) AS shipping_address", "tickets_order"),
+    "orders": (
+        "number, status, CAST(shipping_address AS TEXT) AS shipping_address",
+        "tickets_order",
+    ),
     "refunds": (
         "o.number, p.amount",
         "tickets_payment p JOIN tickets_order o ON o.id = p.order_id AND p.kind = 'refund'",

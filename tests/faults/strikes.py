@@ -110,6 +110,6 @@ def _is_work_queued(redis):
 
 def _happens(look, within=AIMS_FOR):
     try:
-        return bool(eventually(look, within, every=0.01))
+        return bool(eventually(look, within, every=0.02))
     except TimeoutError:
         return False

@@ -14,7 +14,7 @@ from tests.faults.desk import Desk, Launcher
 from tests.faults.moments import Moments, Tally
 
 DOUBLED = "task message delivered twice"
-INQUIRIES_A_ROUND, BETWEEN_INQUIRIES = 250, 0.1
+INQUIRIES_A_ROUND, BETWEEN_INQUIRIES = 400, 0.1
 SPARE_WAVES = 4
 """For strikes that found nothing to hit."""
 STALLED_AFTER = 150
