@@ -143,8 +143,7 @@ def _advance(proposal: Proposal, approved: list[Action]) -> bool:
         start(proposal, action, approved)
         if action != approved[-1]:
             return True
-    is_only_a_reply = proposal.autopilot_rule_id and not approved
-    if is_only_a_reply and (cause := cause_of(approval.require_decider, proposal.approver())):
+    if not approved and (cause := cause_of(approval.require_decider, proposal.approver())):
         fail(proposal, cause)
     if proposal.status == Status.EXECUTING and not unsettled.exists():
         _finish(proposal)

@@ -3,7 +3,7 @@
 from agent.models import Step
 from agent.providers import client
 from agent.runs.work import Work
-from agent.truth import opinion, rules
+from agent.truth import leaks, opinion, rules
 from agent.truth.record import Record
 
 
@@ -12,7 +12,9 @@ def fault_in_draft(work: Work, reply: str) -> str:
     if work.scope.inquiry is None:
         return ""
     record = Record.of(work.scope.inquiry, work.draft.actions)
-    return rules.fault_in(reply, record) or _objection(work, reply, record)
+    record.records.policy = work.settings.policy  # The run has read it already.
+    fault = rules.fault_in(reply, record) or leaks.fault_in(reply, record)
+    return fault or _objection(work, reply, record)
 
 
 def _objection(work: Work, reply: str, record: Record) -> str:

@@ -15,7 +15,7 @@ from agent.models import Run, Schedule
 from agent.runs import asking
 from tests.accounts.test_handing_over import deactivate
 from tests.accounts.test_invitations import invite, joins, link_in
-from tests.autopilot.steps import refund, turn_on
+from tests.autopilot.steps import refund, status, turn_on
 from tests.high_risk.test_grants import grant_to
 from tests.support.outside_assistant import OutsideAssistant
 
@@ -93,7 +93,7 @@ def test_queued_runs_never_start(desk, model):
 
 def test_what_they_approved_is_not_carried_out_or_sent(desk):
     order = desk.order()
-    chats = [desk.asks_for_refund(order), desk.receive(f"Where is my order {desk.order()}?")]
+    chats = [desk.asks_for_refund(order), status(desk, desk.order(status="shipped"))]
     with desk.paused():
         for chat in chats:
             desk.supervisor.approve(chat.proposal)
