@@ -21,13 +21,15 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--stack", choices=STACKS, nargs="+", default=list(STACKS))
     parser.add_argument("--without", choices=guards.GUARDS, help="a guard to remove from a copy")
+    parser.add_argument("--logs", help="where to make the folder for the desk's data and logs")
     options = parser.parse_args()
     passed = [try_on(STACKS[name], options) for name in options.stack]
     sys.exit(0 if all(passed) else 1)
 
 
 def try_on(stack, options):
-    folder, began = Path(tempfile.mkdtemp(prefix="countersign-faults-")), time.monotonic()
+    folder = Path(tempfile.mkdtemp(prefix="countersign-faults-", dir=options.logs)).resolve()
+    began = time.monotonic()
 
     def say(line):
         print(f"{time.monotonic() - began:5.0f} s  {line}", flush=True)

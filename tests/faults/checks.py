@@ -134,7 +134,7 @@ def _unattended(evidence):
             is_attended = card.id in evidence.left
         elif run and run.status == "handed_over":
             is_attended = inquiry.status == "open" and run.stop_reason
-        elif card and card.status == "executed" and run.status != "waiting":
+        elif run and card and (run.status, card.status) == ("done", "executed"):
             is_answered = mail and mail.status == "sent" and not card.is_reply_held
             is_attended = is_answered or (inquiry.status == "open" and (mail or card.is_reply_held))
         else:

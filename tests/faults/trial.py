@@ -8,10 +8,11 @@ from itertools import islice
 from random import Random
 from uuid import UUID
 
-from tests.faults import cases, client, evidence, services, staff, standins, strikes
+from tests.faults import cases, client, evidence, services, staff, strikes
 from tests.faults.customers import Customers
 from tests.faults.desk import Desk, Launcher
 from tests.faults.moments import Moments, Tally
+from tests.faults.standins import mail, model, shop
 
 DOUBLED = "task message delivered twice"
 INQUIRIES_A_ROUND, BETWEEN_INQUIRIES = 400, 0.1
@@ -68,11 +69,11 @@ class Trial:
     def _set_up(self, held):
         self._journal.touch()
         self.stack = held.enter_context(closing(self._stack_class(self.folder)))
-        self.model = standins.Model(self)
+        self.model = model.Model(self)
         held.callback(self.model.stop)
         orders = [case.order_facts for case in self._orders("shop")]
-        self.shop = held.enter_context(standins.Shop(self, orders))
-        self.mail_server = held.enter_context(standins.MailServer(self))
+        self.shop = held.enter_context(shop.Shop(self, orders))
+        self.mail_server = held.enter_context(mail.MailServer(self))
         self.mailbox = held.enter_context(services.mailbox())
         command = Launcher(
             self.folder,
@@ -80,7 +81,7 @@ class Trial:
             FAULTS_JOURNAL=str(self._journal),
             OPENAI_BASE_URL=self.model.url,
             COUNTERSIGN_MODEL="scripted",
-            COUNTERSIGN_MODEL_TIMEOUT=str(standins.MODEL_TIMEOUT),
+            COUNTERSIGN_MODEL_TIMEOUT=str(model.TIMEOUT),
             COUNTERSIGN_PRIVATE_HOSTS="127.0.0.1",
             EMAIL_URL=f"smtp://127.0.0.1:{self.mail_server.port}",
             COUNTERSIGN_FROM_EMAIL=self.mailbox.address,
