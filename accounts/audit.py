@@ -23,21 +23,40 @@ def record(
     **facts: Any,
 ) -> None:
     """Call inside the change's own transaction. No actor means the desk itself, or its operator."""
+    keep(entry(actor, event, subject, run_id, **facts))
+
+
+def entry(
+    actor: User | None,
+    event: str,
+    subject: models.Model | None = None,
+    run_id: int | None = None,
+    **facts: Any,
+) -> AuditEntry:
+    """Unsaved, for a caller that writes it in one statement with its change."""
     if actor and actor.api_key:
         facts["api_key"] = actor.api_key.pk
     if actor and actor.autopilot_rule:
         facts |= {"autopilot_rule": actor.autopilot_rule, "turned_on_by": actor.pk}
         actor = None
-    entry = AuditEntry.objects.create(
+    return AuditEntry(
         actor=actor,
         event=event,
         subject=name_of(subject) if subject else "",
         run_id=run_id,
         facts={name: value for name, value in facts.items() if value is not None},
     )
+
+
+def keep(made: AuditEntry) -> None:
+    made.save()
+    log(made)
+
+
+def log(saved: AuditEntry) -> None:
     # A call that was allowed is a step of its run, and the trace has those.
-    if event != "tool.allowed" and logger.isEnabledFor(logging.INFO):
-        transaction.on_commit(partial(_log, entry))
+    if saved.event != "tool.allowed" and logger.isEnabledFor(logging.INFO):
+        transaction.on_commit(partial(_log, saved))
 
 
 def _log(entry: AuditEntry) -> None:

@@ -3,7 +3,7 @@
 Refusals are audited here on their way out, so a caller must not let one undo its transaction.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import User
+from accounts.models import AuditEntry, User
 from agent.custom.changes import CustomCall
 from agent.custom.tools import RowTool
 from agent.high_risk import grants
@@ -106,15 +106,22 @@ class Prepared:
     has_read_outside: bool = False
 
     @contextmanager
-    def admitted(self) -> Iterator[Call]:
-        """The verdict is audited once the block has read or previewed the call."""
-        scope, facts = self.scope, {"tool": self.name, "role": self.scope.actor.role.key}
-        with audit.refusals(scope.actor, "tool.refused", scope.inquiry, scope.run_id, **facts):
+    def admitted(self, keep: Callable[[AuditEntry], object] = audit.keep) -> Iterator[Call]:
+        """The verdict goes to `keep` once the block has read or previewed the call."""
+        try:
             if isinstance(self.outcome, Exception):
                 raise self.outcome
             assert self.outcome  # noqa: S101
             yield self.outcome
-        audit.record(scope.actor, "tool.allowed", scope.inquiry, scope.run_id, **facts)
+        except Refusal as refusal:
+            keep(self._verdict("tool.refused", code=refusal.code))
+            raise
+        keep(self._verdict("tool.allowed"))
+
+    def _verdict(self, event: str, **facts: Any) -> AuditEntry:
+        scope, actor = self.scope, self.scope.actor
+        facts |= {"tool": self.name, "role": actor.role.key}
+        return audit.entry(actor, event, scope.inquiry, scope.run_id, **facts)
 
 
 def prepare(

@@ -14,6 +14,8 @@ from django.db import DatabaseError, close_old_connections, models, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from infrastructure import writes
+
 logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=4)
@@ -69,14 +71,18 @@ class Lease:
     pk: int
     epoch: int
 
-    def save(self, **fields: Any) -> None:
-        """Update the row, which also locks it until the transaction ends, or raise LeaseLost."""
-        row = self.model._base_manager.filter(pk=self.pk, epoch=self.epoch)
-        if not row.update(**{"held_until": timezone.now() + LEASE, **fields}):
+    def save(self, *new: models.Model, **fields: Any) -> None:
+        """Update the row and insert the new ones with it, or raise LeaseLost.
+
+        That also locks the row until the transaction ends.
+        """
+        held = {self.model._meta.pk.name: self.pk, "epoch": self.epoch}
+        changes = {"held_until": timezone.now() + LEASE, **fields}
+        if not writes.update_where(self.model, held, changes, inserting=new):
             raise LeaseLost
 
     def release(self, **fields: Any) -> None:
-        self.save(**let_go(), **fields)
+        self.save(held_until=timezone.now(), epoch=self.epoch + 1, **fields)
 
     @contextmanager
     def fenced(self, **fields: Any) -> Iterator[None]:

@@ -3,7 +3,7 @@
 They take plain values, not expressions.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,7 @@ _READY = {
     (models.CharField, str),
     (models.EmailField, str),
     (models.ForeignKey, int),
+    (models.PositiveBigIntegerField, int),
     (models.PositiveIntegerField, int),
     (models.TextField, str),
 }
@@ -41,26 +42,50 @@ def insert_pair(row: models.Model, dependant: models.Model) -> None:
             row.save()
             dependant.save(force_insert=True)
         return
-    values = [
-        _stored(field, field.pre_save(each, True), database)
-        for each in (row, dependant)
-        for field in _given(type(each))
-    ]
+    values = _values([row, dependant], database)
     [(row.pk,)] = statements.run(database, _pair(type(row), type(dependant)), values).rows
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update_if(row: models.Model, expected: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
     """A conditional update of one row. No expected value may be None."""
+    return update_where(type(row), {**expected, "id": row.pk}, changes)
+
+
+def update_where(
+    model: type[models.Model],
+    expected: Mapping[str, Any],
+    changes: Mapping[str, Any],
+    inserting: Sequence[models.Model] = (),
+) -> bool:
+    """Update the one row that matches and insert the others, or do neither if none matches."""
     database = connections[DEFAULT_DB_ALIAS]
-    pairs = [*changes.items(), *expected.items(), ("id", row.pk)]
-    fields: list[Any] = [row._meta.get_field(name) for name, _value in pairs]
+    fields, update = _update(model, tuple(changes), tuple(expected))
     values = [
         _stored(field, value.pk if isinstance(value, models.Model) else value, database)
-        for field, (_name, value) in zip(fields, pairs, strict=True)
+        for field, value in zip(fields, [*changes.values(), *expected.values()], strict=True)
     ]
-    statement = _update(row._meta.db_table, _columns(fields), len(changes))
-    return bool(statements.run(database, statement, values).changed)
+    if not inserting:
+        return bool(statements.run(database, update, values).changed)
+    if database.vendor != "postgresql":
+        with transaction.atomic(savepoint=False):
+            if found := update_where(model, expected, changes):
+                for row in inserting:
+                    row.save()
+        return found
+    statement = _then_insert(update, *map(type, inserting))
+    made = statements.run(database, statement, values + _values(inserting, database)).rows
+    for row, pk in zip(inserting, made[0], strict=True) if made else ():
+        row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+    return bool(made)
+
+
+def _values(rows: Sequence[models.Model], database: Any) -> list[Any]:
+    return [
+        _stored(field, field.pre_save(row, True), database)
+        for row in rows
+        for field in _given(type(row))
+    ]
 
 
 def _stored(field: Any, value: Any, database: Any) -> Any:
@@ -82,22 +107,36 @@ def _insert(table: str, columns: Names, returned: Names) -> str:
 
 @cache
 def _given(model: Any) -> list[Any]:
-    return [field for field in model._meta.concrete_fields if not field.primary_key]
+    fields = model._meta.concrete_fields
+    return [field for field in fields if not (field.primary_key or field.generated)]
+
+
+def _insert_after(earlier: str, model: Any, *, with_its_id: bool = False) -> str:
+    """One row if the earlier part of the statement gave one, and otherwise none."""
+    quoted, key, given = connection.ops.quote_name, model._meta.pk, _given(model)
+    columns = ", ".join(map(quoted, _columns([key] * with_its_id + given)))
+    values = ", ".join(["id"] * with_its_id + ["%s"] * len(given))
+    insert = f"INSERT INTO {quoted(model._meta.db_table)} ({columns})"
+    return f"{insert} SELECT {values} FROM {earlier} RETURNING {quoted(key.column)}"  # noqa: S608
 
 
 @cache
 def _pair(model: Any, dependant: Any) -> str:
-    quoted = connection.ops.quote_name
     first = _insert(model._meta.db_table, _columns(_given(model)), ("id",))
-    key, *others = map(quoted, _columns([dependant._meta.pk, *_given(dependant)]))
-    target = f"{quoted(dependant._meta.db_table)} ({', '.join([key, *others])})"
-    second = f"INSERT INTO {target} SELECT id{', %s' * len(others)} FROM made"  # noqa: S608
-    return f"WITH made AS ({first}) {second} RETURNING {key}"
+    return f"WITH made AS ({first}) {_insert_after('made', dependant, with_its_id=True)}"
 
 
 @cache
-def _update(table: str, columns: Names, changed: int) -> str:
+def _update(model: Any, changed: Names, expected: Names) -> tuple[list[Any], str]:
     quoted = connection.ops.quote_name
-    terms = [f"{quoted(column)} = %s" for column in columns]
-    settings, conditions = ", ".join(terms[:changed]), " AND ".join(terms[changed:])
-    return f"UPDATE {quoted(table)} SET {settings} WHERE {conditions}"  # noqa: S608
+    fields = [model._meta.get_field(name) for name in (*changed, *expected)]
+    terms = [f"{quoted(column)} = %s" for column in _columns(fields)]
+    settings, conditions = ", ".join(terms[: len(changed)]), " AND ".join(terms[len(changed) :])
+    return fields, f"UPDATE {quoted(model._meta.db_table)} SET {settings} WHERE {conditions}"  # noqa: S608
+
+
+@cache
+def _then_insert(update: str, *inserted: Any) -> str:
+    parts = {f"new{at}": _insert_after("found", model) for at, model in enumerate(inserted)}
+    inserts = ", ".join(f"{name} AS ({insert})" for name, insert in parts.items())
+    return f"WITH found AS ({update} RETURNING 1), {inserts} SELECT * FROM {', '.join(parts)}"  # noqa: S608

@@ -49,11 +49,9 @@ def rolled(work: Work, name: str, earlier: Step | None, texts: dict[int, str]) -
             {"role": "user", "content": f"{gist}\n{new[-MOST_READ:]}".strip()},
         ]
         gist = work.consult(Step.Kind.SUMMARY, name, messages, through=max(texts)) or gist
-    return (
-        ""
-        if invents(gist, "\n".join(texts.values()))
-        else Truncator(one_line(gist)).chars(LONGEST_GIST)
-    )
+    if not gist or invents(gist, "\n".join(texts.values())):
+        return ""
+    return Truncator(one_line(gist)).chars(LONGEST_GIST)
 
 
 def for_a_person(transcript: Transcript, reason: str) -> None:

@@ -18,6 +18,7 @@ from agent.providers import (
     transport,
 )
 from agent.providers.answers import Answer, BadRequest, ChatMessage, ModelFailed, estimate_tokens
+from agent.providers.exchanges import as_json
 from agent.providers.service import Service
 from agent.providers.spending import format_cost
 
@@ -85,7 +86,7 @@ def ask_of(
         faults.noted(provider),
         exchanges.sending(api.PATH, body, seen) as exchange,
     ):
-        raw, retries = transport.post(current, api.PATH, body)
+        raw, retries = transport.post(current, api.PATH, content=as_json(body).encode())
         exchange.response = _without_key(raw, current.key)
         received = api.read(raw)
         # Some servers report no usage, and the budget and the cap must hold all the same.

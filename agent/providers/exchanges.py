@@ -1,5 +1,6 @@
 """What really crossed the wire, for whoever keeps a record of it."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -7,6 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from agent.providers.answers import ModelFailed
+
+as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+"""As a request is written."""
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Keeps what customers should not have pasted from reaching a provider."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db.models import Q
@@ -9,7 +9,7 @@ from agent.providers.answers import ChatMessage
 from infrastructure import masking
 from tickets.models import Order, Shipment
 
-MOST_LOOKUPS = 50
+MOST_LOOKUPS, LONGEST_KNOWN = 50, 20_000
 
 
 def masked(text: str) -> str:
@@ -27,7 +27,15 @@ def masked_message(message: ChatMessage) -> ChatMessage:
     if isinstance(content, list):
         parts = [p | {"text": masked(p["text"])} if "text" in p else p for p in content]
         return message | {"content": parts}
-    return message | {"content": masked(content)} if content else message
+    if not content or (len(content) <= LONGEST_KNOWN and _has_no_secret(content)):
+        return message
+    return message | {"content": masked(content)}
+
+
+@lru_cache(1024)
+def _has_no_secret(text: str) -> bool:
+    """A run sends most of its messages again at each step."""
+    return masking.masked(text) == text
 
 
 def _is_ours(written: str, groups: tuple[str, ...]) -> bool:

@@ -22,7 +22,7 @@ def transcribe(current: Service, recording: Attachment) -> None:
         raw, _retries = transport.post(
             current,
             "/audio/transcriptions",
-            {"model": current.provider.transcription_model},
+            body={"model": current.provider.transcription_model},
             files=[("file", file)],
             options={"headers": {"Content-Type": "multipart/form-data"}},
         )

@@ -37,13 +37,13 @@ class _Passing(ModelFailed):
         self.patience, self.wait = patience, wait
 
 
-def post(service: Service, path: str, body: dict[str, Any], **more: Any) -> tuple[bytes, int]:
-    """The answer's bytes, and how many retries they took."""
+def post(service: Service, path: str, **request: Any) -> tuple[bytes, int]:
+    """The answer's bytes, and how many retries they took. `request` is for the client's `post`."""
     tries, waited, first_failure = 0, 0.0, None
     with network_call():
         while True:
             try:
-                return _post_once(service, path, body, more), tries
+                return _post_once(service, path, request), tries
             except _Passing as failure:
                 first_failure = first_failure or monotonic()
                 # Spread out, so that runs which failed together do not return together.
@@ -67,8 +67,12 @@ def _client(base_url: str, key: str, timeout: int) -> "openai.OpenAI":
 
     from infrastructure.outbound.transports import Transport
 
+    class Client(openai.OpenAI):
+        def platform_headers(self) -> dict[str, str]:
+            return {}  # What this machine runs is none of the service's business.
+
     guarded = Transport(timeout, MOST_BYTES)
-    return openai.OpenAI(
+    return Client(
         base_url=base_url,
         api_key=key or "none",  # Local servers want no key, but the client insists on one.
         timeout=openai.Timeout(timeout, connect=TO_CONNECT),
@@ -78,14 +82,14 @@ def _client(base_url: str, key: str, timeout: int) -> "openai.OpenAI":
     )
 
 
-def _post_once(service: Service, path: str, body: dict[str, Any], more: dict[str, Any]) -> bytes:
+def _post_once(service: Service, path: str, request: dict[str, Any]) -> bytes:
     import openai
 
     client = _client(service.base_url, service.key, settings.MODEL_TIMEOUT)
     # Never chained to the client's own errors, which may quote the key into a log.
     try:
         # `post` skips the client's typed conversion of the request, which is most of its time.
-        answer: bytes = client.post(path, body=body, cast_to=bytes, **more)
+        answer: bytes = client.post(path, cast_to=bytes, **request)
     except (outbound.Failed, openai.APIConnectionError) as failure:
         if failure.code == "private_address":
             raise NeedsAnAdmin(str(failure)) from None

@@ -9,6 +9,7 @@ from typing import Any
 
 from agent.models import Step
 from agent.providers import images
+from agent.providers.exchanges import as_json
 from agent.replay import recording, texts, versions
 
 
@@ -35,7 +36,7 @@ class Call:
 
     @property
     def sent(self) -> bytes:
-        return texts.as_json(self.request).encode()
+        return as_json(self.request).encode()
 
     @property
     def is_exact(self) -> bool:
@@ -67,9 +68,9 @@ class Call:
     @property
     def new_messages(self) -> list[int]:
         """The places of those that the previous call did not have."""
-        before = Counter(map(texts.as_json, self.previous.outlines if self.previous else []))
+        before = Counter(map(as_json, self.previous.outlines if self.previous else []))
         new = []
-        for place, message in enumerate(map(texts.as_json, self.outlines)):
+        for place, message in enumerate(map(as_json, self.outlines)):
             before[message] -= 1
             if before[message] < 0:
                 new.append(place)

@@ -10,7 +10,7 @@ from typing import Any
 
 from agent.models import AssistantSettings, Step
 from agent.providers.answers import LONGEST_ANSWER
-from agent.providers.exchanges import Exchange
+from agent.providers.exchanges import Exchange, as_json
 from agent.replay import texts, versions
 
 MARK, LONG = "@", 64
@@ -43,7 +43,7 @@ def keep(
         {
             "path": exchange.path,
             "request": {
-                key: texts.share(map(texts.as_json, value)) if key == "tools" else outline(value)
+                key: texts.share(map(as_json, value)) if key == "tools" else outline(value)
                 for key, value in exchange.request.items()
             },
             "images": exchange.images,
@@ -52,7 +52,7 @@ def keep(
         }
         for exchange in heard
     ]
-    step.calls, step.texts = texts.as_json(calls), texts.as_json(new) if new else ""
+    step.calls, step.texts = as_json(calls), as_json(new) if new else ""
     versions.note(step, settings)
 
 

@@ -1,7 +1,6 @@
 """Texts by their hash. Those that many runs share are stored once for the whole desk."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import partial
@@ -18,9 +17,6 @@ TRUSTED_FOR = timedelta(days=1)
 
 _stored: dict[str, datetime] = {}
 """Until when each is sure to stay, so that a process need only make sure of it once a day."""
-
-as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-"""As the provider's client writes a request."""
 
 
 def version_of(text: str) -> str:

@@ -17,6 +17,7 @@ LARGE, PAGE = 3000, 2400
 """In characters. A page is smaller, so that reading one back never makes another large result."""
 
 _FACT = re.compile(r"[#$€£¥]?[A-Za-z_-]{0,20}\d[\w-]{0,40}(?:[.,]\d{1,3}){0,4}", re.ASCII)
+_DIGIT = re.compile("[0-9]")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]{4,15}Z?)?|\d\d?:\d\d(?::[\d.]{2,9})?")
 _COUNT = re.compile(r"\d{1,2}x?")
 
@@ -75,7 +76,9 @@ def values_in(value: Any) -> Iterator[str]:
 
 def facts_in(text: str) -> list[str]:
     """Its ids and amounts, in order. Dates, times and small counts are neither."""
-    found = _FACT.findall(_MOMENT.sub(" ", unicodedata.normalize("NFKC", text)))
+    words = _MOMENT.sub(" ", unicodedata.normalize("NFKC", text)).split()
+    # The pattern cannot skip ahead to a digit, and most words have none.
+    found = _FACT.findall(" ".join(filter(_DIGIT.search, words)))
     return list(dict.fromkeys(fact for fact in found if not _COUNT.fullmatch(fact)))
 
 

@@ -3,14 +3,16 @@
 import logging
 import time
 import traceback
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any
 
-from django.db import OperationalError, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
+from accounts import audit
+from accounts.models import AuditEntry
 from agent import gateway
 from agent.models import AssistantSettings, Run, Step
 from agent.proposals.drafts import Draft
@@ -51,26 +53,20 @@ class Work:
         routes = (step.answered["intents"] for step in self.steps if step.kind == Step.Kind.ROUTE)
         return next(routes, [])
 
-    @contextmanager
-    def saving(self, step: Step, **changed: Any) -> Iterator[Step]:
-        """Save a step, what the block changes and these fields of the run, all or nothing."""
+    def save(self, step: Step, *audited: AuditEntry, **changed: Any) -> None:
+        """Save a step, its audit entries and these fields of the run, all or nothing."""
         step.run, step.number, step.name = self.run, len(self.steps) + 1, step.name[:100]
+        step.started_at, step.duration_ms = self._began, (time.monotonic() - self._clock) * 1000
         for field in SPENDING:
             if spent := getattr(step, field):
                 changed[field] = getattr(self.run, field) + spent
-        changed["worked_ms"] = self.run.worked_ms + round((time.monotonic() - self._clock) * 1000)
-        with self.lease.fenced(**changed):
-            yield step
-            step.started_at, step.duration_ms = self._began, (time.monotonic() - self._clock) * 1000
-            step.save()
-        for field, value in changed.items():
-            setattr(self.run, field, value)
+        changed["worked_ms"] = self.run.worked_ms + round(step.duration_ms)
+        self.lease.save(step, *audited, **changed)
+        for entry in audited:
+            audit.log(entry)
+        vars(self.run).update(changed)
         self.steps.append(step)
         self._mark()
-
-    def save(self, step: Step, **changed: Any) -> None:
-        with self.saving(step, **changed):
-            pass
 
     def note(self, name: str, text: str = "", **changed: Any) -> None:
         self.save(Step(kind=Step.Kind.NOTE, name=name, answered={"text": text}), **changed)
@@ -90,17 +86,11 @@ class Work:
         prepared = gateway.prepare(self.scope, name, arguments, only=only)
         if prepared.has_read_outside:
             step.sent["read_outside"] = True
-        with self.saving(step):
-            try:
-                with transaction.atomic():
-                    step.answered = self._answer(prepared)
-            except OperationalError:
-                raise
-            except Exception:
-                logger.exception("Run %s: %s failed", self.run.pk, name)
-                step.traceback = traceback.format_exc()
-                step.answered = _error(Refusal("tool_failed", "The tool broke.", "Hand over."))
-            step.failed = step.answered.get("status") == "ERROR"
+        if _only_reads(prepared):
+            self._answer(step, prepared, nullcontext())
+        else:
+            with self.lease.fenced():
+                self._answer(step, prepared, transaction.atomic())
         if step.failed and step.answered.get("code") == "shop_unreachable" and self.scope.blind:
             raise Stop(Run.Stop.SHOP_UNREACHABLE, self.scope.blind)
         return step.answered
@@ -130,9 +120,25 @@ class Work:
         self.save(step)
         return "" if step.failed else str(step.answered["text"])
 
-    def _answer(self, prepared: gateway.Prepared) -> Result:
+    def _answer(
+        self, step: Step, prepared: gateway.Prepared, undoable: AbstractContextManager[None]
+    ) -> None:
+        verdicts: list[AuditEntry] = []
         try:
-            with prepared.admitted() as call:
+            with undoable:
+                step.answered = self._result(prepared, verdicts)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            logger.exception("Run %s: %s failed", self.run.pk, step.name)
+            step.traceback = traceback.format_exc()
+            step.answered = _error(Refusal("tool_failed", "The tool broke.", "Hand over."))
+        step.failed = step.answered.get("status") == "ERROR"
+        self.save(step, *verdicts)
+
+    def _result(self, prepared: gateway.Prepared, verdicts: list[AuditEntry]) -> Result:
+        try:
+            with prepared.admitted(keep=verdicts.append) as call:
                 if call.tool is steering.withdraw_actions:
                     self.draft.withdraw(self.draft.actions)
                 if call.tool.tier == Tier.READ:
@@ -154,6 +160,14 @@ def charge(step: Step, answer: client.Answer) -> None:
     for field in (*SPENDING, "cached_tokens"):
         setattr(step, field, getattr(answer, field))
     step.sent |= {"model": answer.model} | ({"retries": answer.retries} if answer.retries else {})
+
+
+def _only_reads(prepared: gateway.Prepared) -> bool:
+    """Then there is nothing to fence or undo but the step itself."""
+    call = prepared.outcome
+    if not isinstance(call, gateway.Call):
+        return True
+    return call.tool.tier == Tier.READ and call.tool is not steering.withdraw_actions
 
 
 def _error(refusal: Refusal) -> Result:

@@ -31,7 +31,9 @@ def open_desk():
     call_command("migrate", verbosity=0)
     call_command("createcachetable")
     for name in NAMES:
-        TOOLS[name] = Tool(name, name, "Look up one order by its number.", Tier.READ, Lookup, look_up)
+        TOOLS[name] = Tool(
+            name, name, "Look up one order by its number.", Tier.READ, Lookup, look_up
+        )
     desk = Desk()
     doorbell._send = lambda task, pk: None
     rights = roles.Rights.of(Role.objects.get(key=Role.ASSISTANT))

@@ -30,7 +30,8 @@ def apply(
             records = [facts for _row, facts in batch]
             outcomes = IMPORTERS[job.kind].apply(job.actor, records, job.created_at)
             counts = Counter("refused" if isinstance(o, Refusal) else o.value for o in outcomes)
-            lease.save(**{name: F(name) + count for name, count in counts.items()})
+            totals = {name: F(name) + count for name, count in counts.items()}
+            Import.objects.filter(pk=job.pk).update(**totals)
         rows = zip((row for row, _facts in batch), outcomes, strict=True)
         if refused := [Fault(row, "", o.cause) for row, o in rows if isinstance(o, Refusal)]:
             report(refused)
