@@ -67,6 +67,9 @@ class Erasure:
         named = mentions.naming(self.own, Article.objects.all())
         return Article.objects.filter(pk__in=named).order_by("-pk")
 
+    def left(self, most: int | None = None) -> list[Inquiry | Article]:
+        return [*self.inquiries_left()[:most], *self.articles_left()[:most]]
+
     def require_possible(self) -> None:
         self.work.require_settled()
         stored.require_no_import()

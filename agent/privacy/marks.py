@@ -92,7 +92,7 @@ def _email(address: str) -> str:
 
 
 def _phone(number: str) -> str:
-    first, *rest = number.lstrip("+")
+    first, *rest = list(number.lstrip("+"))
     return (
         rf"{first}(?<!\d{first})" + "".join(rf"[ ().-]{{0,2}}{each}" for each in rest) + r"(?!\d)"
     )

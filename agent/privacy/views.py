@@ -87,7 +87,7 @@ def erasure_page(request: StaffRequest, pk: int) -> HttpResponse:
         "rows": [(label, counts[name]) for name, label in COUNTED.items() if counts[name]],
         "marks": preview.own.marks.words,
         "excerpts": preview.excerpts(LISTED),
-        "left": [*preview.inquiries_left()[:LISTED], *preview.articles_left()[:LISTED]],
+        "left": preview.left(LISTED),
         "refusal": cause_of(preview.require_possible),
     }
     return render(request, "privacy/erase.html", context)

@@ -19,6 +19,7 @@ from agent.models import (
     Run,
     Step,
 )
+from agent.models.proposals import ActionQuerySet, ProposalQuerySet
 from agent.privacy import mentions, retention
 from agent.privacy.holdings import Holdings, ids
 from agent.proposals import upkeep
@@ -47,10 +48,10 @@ class Work:
         self.examples |= ids(Example.objects.filter(inquiry__in=own.inquiries))
         self.other_runs = self._with_those_tied(self._that_read_of_them(named))
 
-    def actions(self) -> QuerySet[Action]:
+    def actions(self) -> ActionQuerySet:
         return Action.objects.filter(pk__in=self.own.actions | self.loose_actions)
 
-    def cards(self) -> QuerySet[Proposal]:
+    def cards(self) -> ProposalQuerySet:
         others = Proposal.objects.filter(pk__in=self.actions().values("proposal"))
         return Proposal.objects.filter(pk__in=ids(self.own.cards, others)).order_by("pk")
 
@@ -142,7 +143,9 @@ class Work:
         return {
             "id": action.pk,
             "arguments": removed_from(arguments, only=["items"]),
-            "preview": removed_from(change.dump(), only=["name", "items", "public_title"]),
+            "preview": removed_from(
+                change.dump(), only=["name", "items", "public_title", "fingerprint"]
+            ),
             "reference": removed_from(action.reference)[:200],
             "error": action.error and ERASED,
         }

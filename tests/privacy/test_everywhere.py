@@ -80,7 +80,8 @@ def test_an_export_holds_what_is_theirs_and_notes_only_when_asked(life, desk):
 def test_every_model_says_what_erasure_does_with_it():
     stated = [label for table in STATED.values() for label in table]
 
-    assert sorted(stated) == sorted(MODELS)
+    assert set(stated) ^ set(MODELS) == set()
+    assert len(stated) == len(MODELS)
     tied = {model._meta.label_lower for model in (*_tied_to(Customer), *mentions.FIELDS)}
     assert tied & STATED["untouched"].keys() == set()
 

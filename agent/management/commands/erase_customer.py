@@ -32,7 +32,7 @@ class Command(CustomerCommand):
         self._list(preview.counts())
         for excerpt in preview.excerpts(LISTED):
             self.say(f"Names them, and would be changed: {excerpt!r}")
-        for thing in (*preview.inquiries_left(), *preview.articles_left()):
+        for thing in preview.left():
             self.say(f"May name them, and stays: {thing.get_absolute_url()}")
         preview.require_possible()
         word = erasure.word_for(customer)
