@@ -20,7 +20,7 @@ from agent.proposals.edits import RAISABLE
 from agent.rights import approval
 from agent.rights.staff import Staff
 from agent.truth import cards as truth
-from agent.truth.record import Records
+from agent.truth.record import Record, Records
 from infrastructure.money import Money
 from infrastructure.prepared import Argument, fill, listed, prepared
 from infrastructure.refusals import cause_of
@@ -171,8 +171,8 @@ class Card:
     def imported_orders(self) -> list[Order]:
         """Those that it acts on or speaks of, and whose facts are only as fresh as a file."""
         proposal, orders = self.proposal, self._orders
-        if not orders and proposal.inquiry_id:
-            theirs = self.records.orders[proposal.inquiry_id]
+        if not orders and proposal.inquiry:
+            theirs = Record(proposal.inquiry, [], self.records, reply=proposal.reply).orders
             orders = [order for order in theirs if order.number.lstrip("#") in proposal.reply]
         return [order for order in orders if order.imported_at]
 

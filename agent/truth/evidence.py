@@ -51,7 +51,7 @@ def of_the_present(record: Record) -> Iterator[Evidence]:
     yield from of_actions([*record.done_here, *record.actions])
     if record.inquiry.pk in record.inquiries_with_tickets:
         yield Evidence(Effect.TICKET)
-    for order in record.itemised_orders:
+    for order in record.orders_with("shipments"):
         if expected := _days(*(parcel.expected_at for parcel in order.shipments.all())):
             yield Evidence(ARRIVAL, order.key, days=expected)
         for kind in STATES.get(order.status, ()):
@@ -67,7 +67,7 @@ def of_the_past(record: Record) -> Iterator[Evidence]:
         yield Evidence(Effect.TICKET)
     if record.inquiry.customer.account_status != Customer.AccountStatus.ACTIVE:
         yield Evidence(Effect.ACCOUNT)
-    for order in record.itemised_orders:
+    for order in record.orders_with("payments"):
         if order.refunded:
             parts = (p.amount for p in order.payments.all() if p.kind == Payment.Kind.REFUND)
             amounts = frozenset({order.refunded, *parts})

@@ -23,7 +23,7 @@ class Question:
     """The model answers with numbers, so none of its words reach a card or the next prompt."""
 
     def __init__(self, reply: str, record: Record) -> None:
-        self.reply, self.record = reply, record
+        self.reply, self.record = reply, record.for_reply(reply)
         own = (s for s in claims.checkable_sentences(reply) if not rules.is_quoted(s, record))
         self.sentences = [Truncator(s).chars(LONGEST_SENTENCE) for s in own][:MOST_SENTENCES]
 

@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.db.models import F, Q, prefetch_related_objects
+from django.db.models import F, Q, Window, prefetch_related_objects
+from django.db.models.functions import RowNumber
 
 from agent.models import Action, AssistantSettings, Run, Step
 from agent.runs import results
 from agent.tools import steering
 from agent.tools.knowledge import search_knowledge
 from tickets.models import Inquiry, Message, Order, Ticket
+from tickets.orders import references
 
 Row = TypeVar("Row")
+LATEST_ORDERS = 50
 # Their results repeat the model's own words, which are evidence of nothing.
 ECHOES = (steering.finish_subtask, steering.ask_ticket_specialist, steering.read_result)
 
@@ -28,19 +31,22 @@ class Records:
 
     @cached_property
     def orders(self) -> dict[int, list[Order]]:
+        """The customer's latest, and those that staff linked."""
         links = Inquiry.linked_orders.through.objects.filter(inquiry__in=self._ids)
         linked = set(links.values_list("inquiry", "order"))
-        theirs = Q(customer__in=self._customers.values()) | Q(pk__in=[pk for _, pk in linked])
-        orders = list(Order.objects.filter(theirs).order_by("-placed_at"))
+        place = Window(RowNumber(), partition_by="customer", order_by=("-placed_at", "-pk"))
+        theirs = Order.objects.filter(customer__in=self._customers.values()).alias(place=place)
+        wanted = Q(pk__in=theirs.filter(place__lte=LATEST_ORDERS).values("pk"))
+        wanted |= Q(pk__in=[pk for _, pk in linked])
+        orders = list(Order.objects.filter(wanted).order_by("-placed_at"))
         return {
             pk: [o for o in orders if o.customer_id == customer or (pk, o.pk) in linked]
             for pk, customer in self._customers.items()
         }
 
-    @cached_property
-    def itemised_orders(self) -> dict[int, list[Order]]:
-        prefetch_related_objects(self._all_orders, "lines", "payments", "shipments")
-        return self.orders
+    def prefetch(self, *parts: str) -> None:
+        """These parts of each order."""
+        prefetch_related_objects(self._all_orders, *parts)
 
     @cached_property
     def done_here(self) -> dict[int, list[Action]]:
@@ -106,26 +112,35 @@ class Record:
     records: Records
     is_edited: bool = False
     """Only staff may pass on what an internal note says."""
+    reply: str = ""
 
     @classmethod
     def of(cls, inquiry: Inquiry, actions: Sequence[Action], is_edited: bool = False) -> "Record":
         return cls(inquiry, actions, Records([inquiry]), is_edited)
 
-    @property
-    def orders(self) -> list[Order]:
-        return self.records.orders[self.inquiry.pk]
+    def for_reply(self, reply: str) -> "Record":
+        """With any older orders that it names."""
+        return replace(self, reply=reply)
 
     @property
-    def itemised_orders(self) -> list[Order]:
-        return self.records.itemised_orders[self.inquiry.pk]
+    def orders(self) -> list[Order]:
+        return self.records.orders[self.inquiry.pk] + self._older_orders
+
+    def orders_with(self, *parts: str) -> list[Order]:
+        self.records.prefetch(*parts)
+        prefetch_related_objects(self._older_orders, *parts)
+        return self.orders
 
     @property
     def done_here(self) -> list[Action]:
         return self.records.done_here[self.inquiry.pk]
 
-    @property
+    @cached_property
     def done_to_orders(self) -> list[Action]:
-        return self.records.done_to_orders[self.inquiry.pk]
+        done = self.records.done_to_orders[self.inquiry.pk]
+        if older := self._older_orders:
+            return [*done, *Action.objects.filter(status=Action.Status.DONE, order__in=older)]
+        return done
 
     @property
     def inquiries_with_tickets(self) -> list[int]:
@@ -147,6 +162,19 @@ class Record:
         found = self.records.results[self.inquiry.pk]
         articles = _text_of(result for name, result in found if name == search_knowledge.name)
         return f"{self.records.policy}\n{articles}"
+
+    @cached_property
+    def _older_orders(self) -> list[Order]:
+        """A customer may have thousands, so only those that the card or the customer names."""
+        latest = self.records.orders[self.inquiry.pk]
+        if len(latest) < LATEST_ORDERS:
+            return []
+        keys = references.numbers_in(" ".join([self.reply, *references.quoted_in(self.inquiry)]))
+        named = Q(key__in=keys) | Q(pk__in=[action.order_id for action in self.actions])
+        for digits in [key for key in keys if key.isdecimal()][:LATEST_ORDERS]:
+            named |= Q(key__endswith=digits)  # People drop the letters.
+        older = Order.objects.filter(named, customer=self.inquiry.customer_id)
+        return list(older.exclude(pk__in=[order.pk for order in latest]).order_by("-placed_at"))
 
 
 def _text_of(values: Iterable[Any]) -> str:

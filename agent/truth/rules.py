@@ -33,6 +33,7 @@ def fault_in(reply: str, record: Record) -> str:
 
 
 def false_claim(reply: str, record: Record) -> str:
+    record = record.for_reply(reply)
     judge = _Judge(reply, record)
     for claim in dict.fromkeys(claims_in(reply)):
         if not (judge.accepts(claim) or is_quoted(claim.sentence, record)):
@@ -45,7 +46,7 @@ def false_claim(reply: str, record: Record) -> str:
 
 
 def invented_figure(reply: str, record: Record) -> str:
-    reply = CUES["example"].sub(" ", fold(reply))
+    record, reply = record.for_reply(reply), CUES["example"].sub(" ", fold(reply))
     if number := numbers.invented(reply, record):
         return _("The reply names order %s, which is nowhere in the record.") % number
     if amount := sums.invented(reply, record):

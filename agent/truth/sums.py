@@ -57,7 +57,7 @@ def _balance(change: OrderChange) -> Decimal:
 
 
 def _of_orders(record: Record) -> Iterator[Decimal]:
-    orders = record.itemised_orders
+    orders = record.orders_with("lines", "payments")
     for order in orders:
         yield from (order.total, order.paid, order.refunded, order.refundable)
         yield from (order.discount, order.tax, order.shipping, order.total - order.shipping)
@@ -74,7 +74,7 @@ def _of_orders(record: Record) -> Iterator[Decimal]:
 
 def _price_differences(record: Record) -> Sums:
     """Between something that they bought and something that was looked up."""
-    orders = record.itemised_orders[:LATEST_ORDERS]
+    orders = record.orders_with("lines")[:LATEST_ORDERS]
     bought = [line.unit_price for order in orders for line in order.lines.all()][:100]
     prices = set().union(*amounts_in(record.found)[:1000])
     return {abs(price - paid) for price in prices for paid in bought}
