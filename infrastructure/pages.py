@@ -54,15 +54,21 @@ def live(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpRe
 
 
 def live_by_pulse(
-    request: HttpRequest, template: str, context: Callable[[], dict[str, Any]], pulse: object
+    request: HttpRequest,
+    template: str,
+    context: Callable[[], dict[str, Any]],
+    pulse: object,
+    patience: int = 1,
 ) -> HttpResponse:
     """As `live`, for a costly region. `pulse` is something cheap that changes when it does.
 
-    It is rendered every few seconds all the same, for what the pulse does not feel.
+    It is rendered every few seconds all the same, for what the pulse does not feel. Where that
+    is little, `patience` makes the wait so many times as long.
     """
     beat, now = stamp_of(repr(pulse)), int(time.time())
     felt = _FELT.fullmatch(request.headers.get("X-Pulse", ""))
-    if felt and felt[1] == beat and now - int(felt[2]) < PULSE_SECONDS * (1 + budget.skipped):
+    longest = PULSE_SECONDS * max(patience, 1 + budget.skipped)
+    if felt and felt[1] == beat and now - int(felt[2]) < longest:
         return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Pulse": felt[0]})
     response = live(request, template, context())
     response["X-Pulse"] = f"{beat}@{now}"

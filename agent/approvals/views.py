@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
@@ -9,13 +10,16 @@ from django_htmx.http import trigger_client_event
 from accounts.context import StaffRequest
 from accounts.models import User
 from agent.approvals import forms, queue, to_dos, together, urgency
+from agent.models import ReplyCheck
 from agent.models.approvals import ApprovalSettings
 from agent.proposals import cards
 from agent.proposals.views import visible_card
 from agent.rights import approval
 from infrastructure import pages
 from infrastructure.forms import cleaned
+from infrastructure.prepared import prepared
 from tickets.notifications import views as notifications
+from tickets.queues import listing
 
 PAGE_SIZE = 15
 
@@ -25,14 +29,19 @@ def queue_page(request: StaffRequest) -> HttpResponse:
 
 
 def live_queue(request: StaffRequest) -> HttpResponse:
-    return pages.live(request, "cards/_queue.html", _queue(request))
+    pulse = listing.pulse(), _being_checked()
+    return pages.live_by_pulse(request, "cards/_queue.html", lambda: _queue(request), pulse)
 
 
 def live_counts(request: StaffRequest) -> HttpResponse:
     """Both of the rail's counts, in one poll."""
-    count = queue.approvable(request.user)[: notifications.MOST_COUNTED + 1].count()
-    context = {"count": count, **notifications.count_context(request)}
-    return pages.live(request, "cards/_count.html", context)
+
+    def counts() -> dict[str, Any]:
+        count = queue.approvable(request.user)[: notifications.MOST_COUNTED + 1].count()
+        return {"count": count, **notifications.count_context(request)}
+
+    pulse = listing.pulse(), notifications.pulse(request.user.pk)
+    return pages.live_by_pulse(request, "cards/_count.html", counts, pulse, patience=3)
 
 
 def next_card(request: StaffRequest, pk: int) -> HttpResponse:
@@ -78,6 +87,12 @@ def _queue(request: StaffRequest) -> dict[str, Any]:
         "stands_alone": True,
         "in_queue": True,
     }
+
+
+@prepared
+def _being_checked() -> QuerySet[Any, int]:
+    waiting = ReplyCheck.objects.filter(status=ReplyCheck.Status.WAITING)
+    return waiting.order_by("pk").values_list("pk", flat=True)
 
 
 def _offer(request: StaffRequest) -> dict[str, Any]:

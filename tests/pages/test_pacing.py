@@ -3,9 +3,11 @@ from itertools import count
 
 import pytest
 from django.db import close_old_connections, connection
+from django.urls import reverse
 
 from accounts.models import User
 from infrastructure import pacing
+from tickets.models import Notification
 
 POLL = {"X-Stamp": ""}
 
@@ -68,3 +70,28 @@ def test_threads_that_work_in_turn_share_a_connection():
         thread.join()
 
     assert len(set(used)) < 25
+
+
+def test_an_unchanged_poll_only_takes_the_pulse(desk, monkeypatch, django_assert_max_num_queries):
+    monkeypatch.setattr("infrastructure.pages.PULSE_SECONDS", 10**12)
+    chat, browser = desk.asks_for_refund(desk.order()), desk.supervisor.browser
+    urls = [reverse(name, args=[chat.pk]) for name in ("live_thread", "live_sidebar", "live_queue")]
+    urls += map(reverse, ("live_inbox", "live_approvals", "approval_count"))
+    felt = {url: {"X-Pulse": browser.get(url)["X-Pulse"]} for url in urls}
+
+    for url in urls:
+        with django_assert_max_num_queries(6 if "thread" in url else 4):
+            assert browser.get(url, headers=felt[url]).status_code == 204
+    desk.supervisor.approve(chat.proposal)
+
+    assert {browser.get(url, headers=felt[url]).status_code for url in urls} == {200}
+
+
+def test_a_notification_is_counted_at_the_next_poll(desk, monkeypatch):
+    monkeypatch.setattr("infrastructure.pages.PULSE_SECONDS", 10**12)
+    browser, url = desk.agent.browser, reverse("approval_count")
+    felt = {"X-Pulse": browser.get(url)["X-Pulse"]}
+
+    Notification.objects.create(user=desk.agent.user, text="Look", url="/inbox/")
+
+    assert ">1<" in browser.get(url, headers=felt).text

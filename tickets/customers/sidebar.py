@@ -1,5 +1,6 @@
 """The customer, beside a conversation."""
 
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -18,13 +19,16 @@ from tickets.models.teamwork import in_teams_of
 from tickets.orders import references
 from tickets.orders.views import visible_order
 from tickets.portal import links
+from tickets.queues import listing
 
 BESIDE, NOTES = 8, 3
 
 
 def live_sidebar(request: StaffRequest, pk: int) -> HttpResponse:
-    beside = context(request.user, visible_inquiry(request.user, pk))
-    return pages.live(request, "customers/_sidebar.html", beside)
+    beside = partial(context, request.user, visible_inquiry(request.user, pk))
+    return pages.live_by_pulse(
+        request, "customers/_sidebar.html", beside, listing.pulse(), patience=3
+    )
 
 
 def order_buttons(request: StaffRequest, pk: int) -> HttpResponse:

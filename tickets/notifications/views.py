@@ -3,6 +3,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.context import StaffRequest
 from infrastructure import pages
 from infrastructure.forms import cleaned
+from infrastructure.prepared import Argument, prepared
 from tickets.models import Notification
 
 MOST_COUNTED = 99
@@ -51,6 +53,13 @@ def count_context(request: StaffRequest) -> dict[str, Any]:
     here = urlsplit(request.headers.get("HX-Current-URL", "")).path
     reading = unread.filter(url=here).only("url").last() if count else None
     return {"unread": count, "reading": reading, "most": MOST_COUNTED}
+
+
+@prepared
+def pulse(person: Argument) -> QuerySet[Any, int]:
+    """Changes when their count does."""
+    unread = Notification.objects.filter(user=person).unread()
+    return unread.order_by("-pk").values_list("pk", flat=True)[: MOST_COUNTED + 1]
 
 
 def _listed(request: StaffRequest) -> dict[str, Any]:

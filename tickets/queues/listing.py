@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language
@@ -56,10 +56,10 @@ def context(request: StaffRequest, selected: int | None = None) -> dict[str, Any
     }
 
 
-def pulse() -> int | None:
+@prepared
+def pulse() -> QuerySet[Any, int]:
     """Whatever changes a queue is audited."""
-    newest: int | None = AuditEntry.objects.aggregate(newest=Max("pk"))["newest"]
-    return newest
+    return AuditEntry.objects.order_by("-pk").values_list("pk", flat=True)[:1]
 
 
 def url_after(request: StaffRequest, inquiry: Inquiry) -> str:
