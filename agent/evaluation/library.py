@@ -3,6 +3,7 @@
 import fnmatch
 import tomllib
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from infrastructure.refusals import Refusal, all_of
 
 BUILT_IN = Path(__file__).parent / "cases"
 OWN = "cases"
-MOST_BYTES, LONGEST_NAME = 2**20, 100
+MOST_BYTES, MOST_KEPT, LONGEST_NAME = 2**20, 10_000, 100
 
 
 def own_folder() -> Path:
@@ -64,7 +65,8 @@ def read(path: Path) -> Case:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise _malformed(path, _("It is larger than 1 MB."))
-        return parse(path.read_text("utf-8-sig"), path)
+        text = path.read_text("utf-8-sig")
+        return (_parsed_once if len(text) <= MOST_KEPT else parse)(text, path).model_copy(deep=True)
     except UnicodeDecodeError:
         raise _malformed(path, _("Save it with the encoding UTF-8.")) from None
     except OSError as error:
@@ -79,6 +81,10 @@ def parse(text: str, file: Path | str) -> Case:
         raise _malformed(file, str(error)) from None
     except ValidationError as error:
         raise _malformed(file, faults.in_words(error)) from None
+
+
+_parsed_once = lru_cache(maxsize=1024)(parse)
+"""Several pages read every case, and checking its orders takes most of their time."""
 
 
 def _malformed(file: Path | str, cause: str) -> Refusal:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db import connection
 
-TRIES, PATIENCE = 3, 0.5
+TRIES, PATIENCE = 3, 2
 
 
 class NotTimed(Exception):
@@ -32,11 +32,11 @@ class Case:
     url_name: str = ""
 
     def measure(self, desk):
-        """The median after one to warm up. What is slow is tried once more, and no further."""
-        tries = [self._once(desk), self._once(desk)]
-        if tries[-1].ms < PATIENCE * 1000:
-            tries += [self._once(desk) for _ in range(TRIES - 1)]
-        return tries[-1]._replace(ms=statistics.median(each.ms for each in tries[1:]))
+        """The median after one to warm up, unless that one took seconds."""
+        if (first := self._once(desk)).ms > PATIENCE * 1000:
+            return first
+        tries = [self._once(desk) for _ in range(TRIES)]
+        return tries[-1]._replace(ms=statistics.median(each.ms for each in tries))
 
     def _once(self, desk):
         arguments, queries = [self.prepare()] if self.prepare else [], []

@@ -60,7 +60,8 @@ def _varied(field, value, added, mark):
 def _is_numbered(model):
     key = model._meta.pk
     is_integer = isinstance(getattr(key, "target_field", key), models.IntegerField)
-    return is_integer and model._meta.managed and not model._meta.proxy
+    is_by_trigger = model._meta.model_name == "recount"
+    return is_integer and not is_by_trigger and model._meta.managed and not model._meta.proxy
 
 
 def _last(model):

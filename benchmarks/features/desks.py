@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from agent.reports.summaries import keeping as summaries
 from benchmarks.features.copying import repeated
 from tests.access import rows
 from tests.support.desk import Conversation
@@ -69,6 +70,8 @@ class Scene:
             Article.objects.create(title=f"Kettle care {mark}", body=WORDS, is_public=True)
         for number in range(100):
             desk.hire("agent", f"agent{number}")
+        while summaries.count_some():  # As the worker would have, meanwhile.
+            pass
         self.lines = LINES
         self.rows["order"] = self.new_order()
         chat = self.writes_again(f"{self.order} arrived broken, I want my money back")

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -59,8 +59,12 @@ def _list(request: StaffRequest) -> dict[str, Any]:
     order = ["-updated_at"] if tab == "resolved" else ["-priority", "-updated_at"]
     rows = tickets.filter(rules[tab]).select_related("owner", "team").defer("description")
     page = pages.page_of(request, rows.order_by(*order, "-pk"))
-    inquiries = Inquiry.objects.visible_to(actor).filter(tickets__in=list(page))
-    linked = dict(inquiries.values_list("tickets").annotate(Count("pk")))
+    # From the links, since SQLite would go through every inquiry to join them.
+    links = Inquiry.tickets.through.objects.filter(
+        Exists(Inquiry.objects.visible_to(actor).filter(pk=OuterRef("inquiry"))),
+        ticket__in=list(page),
+    )
+    linked = dict(links.values_list("ticket").annotate(Count("pk")))
     return {
         "form": form,
         "words": query,
