@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.log import log_response
 
 
 def livez() -> JsonResponse:
@@ -18,7 +19,9 @@ def healthz() -> JsonResponse:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
     except Error:
-        return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+        response = JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+        log_response("Not ready: the database does not answer", response=response)
+        return response
     return JsonResponse({"status": "ok"})
 
 

@@ -67,8 +67,10 @@ class Formatter(logging.Formatter):
     def _message(self, record: logging.LogRecord) -> str:
         if record.name == "celery.app.trace" and isinstance(record.args, dict):
             return str(record.msg) % (record.args | {"exc": "see the traceback"})
+        # These two name a path, which may hold the secret of a link that was mailed.
+        if record.name == "waitress" and str(record.msg).startswith("Exception while serving"):
+            return "An answer broke off"
         if record.name == "django.request" and isinstance(record.args, tuple) and record.args:
-            # A path may hold the secret of a link that was mailed.
             return f"{record.args[0]}: {route_of(getattr(record, 'request', None))}"
         return record.getMessage()
 

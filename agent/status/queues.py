@@ -52,7 +52,7 @@ class Queue:
 
 def read() -> Reading:
     queues = _for_workers()
-    reading = Reading("queues", _("Queued work"), _("The workers are keeping up."))
+    reading = Reading("queues", _("Queued work"), _("Nothing has waited for over two minutes."))
     reading.rows = [queue.as_row() for queue in queues]
     counts = {queue.kind: float(queue.count) for queue in queues}
     ages = {queue.kind: seconds_since(queue.oldest) for queue in queues}

@@ -17,7 +17,9 @@ COUNTED = ("message", "run", "proposal", "action", "mail")
 
 
 def audit_log() -> Reading:
-    reading = Reading("audit", _("Audit log"), _("New entries are being sealed."))
+    reading = Reading(
+        "audit", _("Audit log"), _("No entry has gone unsealed for over two minutes.")
+    )
     # With the count, PostgreSQL cannot look for the oldest by walking the log from its start.
     unsealed = AuditEntry.objects.filter(seal=None).aggregate(Count("pk"), oldest=Min("at"))
     age = seconds_since(unsealed["oldest"])
