@@ -51,7 +51,7 @@ def make_safe(made_at: datetime) -> Held:
     mails = _hold_mail()
     held = Held(_stop_cards(), mails, _suspend_autopilot(), _revoke_grants())
     Session.objects.all().delete()  # Any of them may have been ended since.
-    audit.record(None, "backup.restored", made_at=made_at)
+    audit.record(None, "desk.restored", made_at=made_at)
     _tell_everyone(made_at)
     return held
 

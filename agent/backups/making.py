@@ -44,7 +44,7 @@ def back_up(folder: Path, keep: int | None = None) -> Path:
         path = (scratch / "archive").replace(folder / f"{desk}-{made_at:%Y%m%dT%H%M%SZ}.tar.gz")
         with transaction.atomic():
             Desk.objects.update(backed_up_at=made_at)
-            audit.record(None, "backup.made", bytes=path.stat().st_size)
+            audit.record(None, "desk.backed_up", bytes=path.stat().st_size)
         earlier = set(folder.glob(f"{desk}-{'[0-9]' * 8}T{'[0-9]' * 6}Z.tar.gz")) - {path}
         for old in sorted(earlier, reverse=True)[keep - 1 :] if keep else []:
             old.unlink()

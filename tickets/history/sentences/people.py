@@ -54,8 +54,8 @@ vocabulary.SENTENCES |= {
     "desk.named": _("%(actor)s set the name and currency of the desk."),
     "desk.rekeyed": _("%(actor)s encrypted the stored secrets with a new key."),
     "desk.exported": _("%(actor)s exported all of the desk's data."),
-    "backup.made": _("A backup was made."),
-    "backup.restored": _("The desk was restored from a backup."),
+    "desk.backed_up": _("A backup was made."),
+    "desk.restored": _("The desk was restored from a backup."),
     "policy.changed": _("%(actor)s changed the order policy."),
     "targets.changed": _("%(actor)s changed the targets or opening hours."),
 }
