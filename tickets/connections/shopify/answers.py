@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field
 from pydantic.alias_generators import to_camel
 
-from infrastructure.money import ZERO
+from infrastructure.money import LIMIT, ZERO
 
 Node = TypeVar("Node")
 
@@ -26,7 +26,9 @@ def _presented(bag: Any) -> Decimal:
     return ZERO if bag is None else _Bag.model_validate(bag).amount
 
 
-Amount = Annotated[Decimal, BeforeValidator(_presented)]
+# Bounded, or working out a line's cost could pass the precision of a Decimal.
+Amount = Annotated[Decimal, Field(gt=-LIMIT, lt=LIMIT), BeforeValidator(_presented)]
+Units = Annotated[int, Field(ge=0, lt=2**31)]
 Text = Annotated[str, BeforeValidator(lambda text: text or "")]
 
 
@@ -48,8 +50,8 @@ class Line(Answer):
     id: str
     sku: Text
     name: str
-    quantity: int
-    current_quantity: int
+    quantity: Units
+    current_quantity: Units
     """Without the units that were refunded, or edited out of the order."""
     original_unit_price_set: Amount
     discount_allocations: list[Discount]
