@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.inprocess import SHARED
-from benchmarks.pages import databases
+from benchmarks.pages import databases, turns
 from benchmarks.timing import hardware, print_row
 
 PEER = SHARED.resolve() / "tools" / "helpdesk_peer.py"
@@ -29,6 +29,12 @@ def options():
     )
     parser.add_argument("--ours", action="store_true", help="Do not run the peer again.")
     parser.add_argument("--only", choices=["postgresql", "sqlite"])
+    parser.add_argument(
+        "--grown",
+        type=int,
+        metavar="LARGER",
+        help="In place of the peer, ours on PostgreSQL with this many conversations.",
+    )
     chosen = parser.parse_args()
     chosen.server = "" if chosen.only == "sqlite" else os.environ.get("TEST_DATABASE_URL", "")
     if chosen.count < 1000:
@@ -37,8 +43,10 @@ def options():
         parser.error(f"There is no {PEER}. Set COUNTERSIGN_SHARED to the folder that holds tools/.")
     if not chosen.server and chosen.only != "sqlite":
         parser.error("Run it under .ci/with-services, set TEST_DATABASE_URL, or add --only sqlite.")
+    if chosen.grown and (chosen.grown <= chosen.count or not chosen.server):
+        parser.error("LARGER must be above COUNT, and needs PostgreSQL.")
     chosen.uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.executable).parent)
-    if chosen.server and not (chosen.ours or chosen.uv):
+    if chosen.server and not (chosen.ours or chosen.grown or chosen.uv):
         parser.error("The peer needs uv on the PATH.")
     return chosen
 
@@ -46,7 +54,11 @@ def options():
 def our_side(database, *arguments):
     """Settings are read once, so each database gets its own process."""
     command = [sys.executable, "-m", "benchmarks.pages.ours", database.location, *arguments]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def time_ours(ours, *arguments):
+    return turns.results_of([our_side(database, *arguments) for database in ours])
 
 
 def output_of(process):
@@ -90,9 +102,9 @@ def peers_figures(chosen, database, saved):
 
 def compare(database, time_the_peer=dict):
     """The peer ends with arrivals, so ours follow at once, on a machine in the same state."""
-    ours = json.loads(output_of(our_side(database, "pages")))
+    [ours] = time_ours([database], "pages")
     peer = time_the_peer()
-    ours |= json.loads(output_of(our_side(database, "arrivals", str(ARRIVALS))))
+    ours |= time_ours([database], "arrivals", str(ARRIVALS))[0]
     print(f"\n{database.engine}, median ms\n")
     headings = ["Page", "Requests", "Agent", "Supervisor"]
     headings += ["django-helpdesk", "Times as fast, agent", "supervisor"] if peer else []
@@ -106,10 +118,35 @@ def compare(database, time_the_peer=dict):
         print_row(cells + [""] * (len(headings) - len(cells)))
 
 
+def compare_sizes(chosen, cleanup):
+    sizes, run = (chosen.count, chosen.grown), "" if chosen.keep else f"_{os.getpid()}"
+    ours = [
+        databases.PostgreSQL(chosen.server, f"pages_ours_{size}{run}", databases.ours())
+        for size in sizes
+    ]
+    for database, size in zip(ours, sizes, strict=True):
+        if not chosen.keep:
+            cleanup.callback(database.drop)
+        load([database], size)
+    pages, arrivals = time_ours(ours, "pages"), time_ours(ours, "arrivals", str(ARRIVALS))
+    small, large = map(dict.__or__, pages, arrivals)
+    print("\nPostgreSQL, median ms\n")
+    columns = (*(f"{size:,}" for size in sizes), "ratio")
+    headings = ["Page", *(f"{viewer.title()}, {each}" for viewer in VIEWERS for each in columns)]
+    print_row(headings)
+    print_row(["---"] * len(headings))
+    for name in small:
+        pairs = [(small[name][viewer], large[name][viewer]) for viewer in VIEWERS]
+        print_row([name, *(f"{cell:.1f}" for a, b in pairs for cell in (a, b, b / a))])
+
+
 def main():
     chosen = options()
     print(f"{hardware()}, {chosen.count:,} conversations")
     with ExitStack() as cleanup:
+        if chosen.grown:
+            compare_sizes(chosen, cleanup)
+            return
         folder = chosen.keep or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         folder.mkdir(parents=True, exist_ok=True)
         suffix = chosen.count if chosen.keep else f"{chosen.count}_{os.getpid()}"

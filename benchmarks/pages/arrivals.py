@@ -12,6 +12,7 @@ from django.test import Client
 from accounts import keys
 from accounts.models import Team, User
 from benchmarks.pages.history import AGENT, SUPERVISOR
+from benchmarks.pages.turns import take_turn
 from benchmarks.pages.visits import REPEATS
 from infrastructure.api.lists import PAGE
 from tickets.mail import intake
@@ -60,6 +61,7 @@ def time_lists():
 def _median(work, repeats=REPEATS):
     times = []
     for _repeat in range(repeats + 1):
+        take_turn()
         began = time.perf_counter()
         work()
         times.append((time.perf_counter() - began) * 1000)

@@ -14,10 +14,15 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
+from agent.models import Recount
 from benchmarks.pages.history import AGENT, LEAD, SUPERVISOR
+from benchmarks.pages.loading import summarise
+from benchmarks.pages.turns import take_turn
 from tickets.models import Inquiry
 
 REPEATS = 15
+JUST_CHANGED = 50
+"""Conversations that the summaries have yet to catch up with: ten seconds of a very busy desk."""
 QUEUES = ("mine", "unassigned", "waiting", "overdue", "closed")
 FIRST_WORDS = re.compile(r"(?:^|,)\s*(\w+)")
 
@@ -53,6 +58,7 @@ class Browser:
 
     def open(self, url, expecting):
         """The milliseconds of each request. They go one after another, and parsing is left out."""
+        take_turn()
         waiting, times, page = [("get", url)], [], ""
         for verb, address in waiting:
             headers = (
@@ -96,6 +102,8 @@ def _pages(reader, overseer):
     yield "open list", "open list", reader, always("inbox", queue="open"), a_row
     for queue in QUEUES:
         yield f"queue: {queue}", "open list", reader, always("inbox", queue=queue), a_row
+    yield "the inbox's poll", None, reader, always("live_inbox", queue="open"), a_row
+    yield "the navigation's poll", None, reader, always("approval_count"), ""
     visible = Inquiry.objects.visible_to(reader.user).order_by("pk").values_list("pk", flat=True)
     some = random.Random(5).sample(list(visible), REPEATS + 1)
     urls = (reverse("inquiry", args=[pk]) for pk in some)
@@ -106,7 +114,16 @@ def _pages(reader, overseer):
     span = Inquiry.objects.aggregate(first=Min("created_at"), last=Max("last_message_at"))
     period = {name: moment.date() for name, moment in span.items()}
     count = f"{Inquiry.objects.visible_to(overseer.user).count():,}"
-    yield "dashboard", "dashboard", overseer, always("reports", **period), f">{count}<"
+    dashboard = (overseer, always("reports", **period), f">{count}<")
+    summarise()
+    yield "dashboard", "dashboard", *dashboard
+    changed = random.Random(6).sample(list(visible), JUST_CHANGED)
+    Recount.objects.bulk_create(Recount(inquiry=pk) for pk in changed)
+    yield f"dashboard, {JUST_CHANGED} just changed", "dashboard", *dashboard
+    summarise()
+    yield "inquiries report", None, overseer, always("inquiry_reports", **period), f">{count}<"
+    yield "times report", None, overseer, always("time_reports", **period), " min<"
+    yield "approvals report", None, overseer, always("approval_reports", **period), "staff"
     yield "assistant report", None, overseer, always("assistant_reports", **period), "silent"
     yield "workflow or loop", None, overseer, always("path_reports", **period), "→"
     yield "refund register", None, overseer, always("refund_register", **period), "Damaged"

@@ -129,3 +129,33 @@ def test_a_poll_is_answered_by_the_pulse_alone_until_something_changes(desk, mon
         assert desk.agent.browser.get(url, headers=felt).status_code == 204
         chat.writes("Still there?", route="none")
         assert desk.agent.browser.get(url, headers=felt).status_code == 200
+
+
+def test_an_agent_pages_through_their_teams_and_what_they_own_elsewhere_and_no_more(
+    desk, monkeypatch
+):
+    monkeypatch.setattr(paging, "SIZE", 2)
+    agent, chats = desk.agent, arrive(desk, 9)
+    second, other = (Team.objects.create(name=name) for name in ("Second", "Other"))
+    agent.user.teams.add(second)
+    places = [{"team": second}, {"team": other}, {"team": other, "owner": agent.user}]
+    for chat, place in zip(chats, [*places, {"owner": agent.user}, *places], strict=False):
+        Inquiry.objects.filter(pk=chat.pk).update(**place)
+
+    found, query = [], "queue=open"
+    while query:
+        found += listed(agent, query)
+        more = re.search(r'\?([^"]*after=[^"]*)">Next', agent.sees(f"/inbox/?{query}"))
+        query = more and unescape(more[1])
+
+    assert found == [chats[at].pk for at in (8, 7, 6, 4, 3, 2, 0)]
+    assert [counts(agent)[name] for name in ("All open", "Mine", "Second")] == ["7", "3", "2"]
+    assert "Other" not in counts(agent)
+
+
+def test_counts_stop_at_999(desk):
+    like = arrive(desk, 1)[0].inquiry
+    Inquiry.objects.bulk_create(Inquiry(customer=like.customer, team=like.team) for _ in range(998))
+    assert counts(desk.agent)["All open"] == "999"
+    arrive(desk, 1)
+    assert counts(desk.agent)["All open"] == "999+"

@@ -35,14 +35,14 @@ class Queue(models.TextChoices):
     def is_shared_work(self) -> bool:
         return self in (Queue.MINE, Queue.UNASSIGNED)
 
-    def holds(self, actor: User) -> Q:
+    def holds(self, me: Any, now: Any) -> Q:
         match self:
             case Queue.MINE:
-                return Q(status=Status.OPEN, owner=actor)
+                return Q(status=Status.OPEN, owner=me)
             case Queue.UNASSIGNED:
                 return Q(status=Status.OPEN, owner=None)
             case Queue.OVERDUE:
-                return Q(due_at__lt=timezone.now()) & ~Q(status__in=[Status.CLOSED, Status.SPAM])
+                return Q(due_at__lt=now, status__in=[Status.OPEN, Status.WAITING, Status.SNOOZED])
         return Q(status=self.value)
 
 
@@ -99,15 +99,17 @@ class Selection:
         self.queue = Queue(self.chosen.pop("queue", Queue.OPEN))
 
     def inquiries(self) -> models.QuerySet[Inquiry]:
-        return Inquiry.objects.visible_to(self.actor).filter(self.wanted())
+        held = self.queue.holds(self.actor.pk, timezone.now())
+        return Inquiry.objects.visible_to(self.actor).filter(held, self.narrowing())
 
-    def wanted(self) -> Q:
+    def narrowing(self) -> Q:
+        """What its filters ask for, beside the queue."""
         lookups = {
             "tags" if name == "tag" else name: value
             for name, value in self.chosen.items()
             if name != "order"
         }
-        return Q(self.queue.holds(self.actor), **lookups)
+        return Q(**lookups)
 
     @property
     def ordering(self) -> str:

@@ -12,12 +12,12 @@ from django.utils.translation import get_language
 from accounts.context import StaffRequest
 from accounts.models import AuditEntry, User
 from infrastructure.pages import Fragment
-from infrastructure.prepared import prepared
+from infrastructure.prepared import Argument, prepared
 from tickets import signals
 from tickets.models import Inquiry
 from tickets.models.teamwork import in_teams_of
 from tickets.queues import labels, paging
-from tickets.queues.filters import Selection
+from tickets.queues.filters import Queue, Selection
 
 BESIDE, ABOVE = 10, 3
 """How many rows are shown beside an inquiry, and how many of them may come before it."""
@@ -42,7 +42,15 @@ class Row(NamedTuple):
 
 def context(request: StaffRequest, selected: int | None = None) -> dict[str, Any]:
     selection = Selection(request.user, request.GET)
-    read = partial(_following, reach=in_teams_of(request.user), wanted=selection.wanted())
+    read = partial(
+        _following,
+        request.user.pk,
+        timezone.now(),
+        reach=in_teams_of(request.user),
+        teams=tuple(request.user.team_ids),
+        queue=selection.queue,
+        narrowing=selection.narrowing(),
+    )
     page = paging.page(read, selection.ordering, request.GET)
     place = selection.query + page.here
     shown = _around(selected, page.inquiries) if selected else page.inquiries
@@ -56,10 +64,9 @@ def context(request: StaffRequest, selected: int | None = None) -> dict[str, Any
     }
 
 
-@prepared
-def pulse() -> QuerySet[Any, int]:
+def pulse() -> int | None:
     """Whatever changes a queue is audited."""
-    return AuditEntry.objects.order_by("-pk").values_list("pk", flat=True)[:1]
+    return _newest_entry.first()
 
 
 def url_after(request: StaffRequest, inquiry: Inquiry) -> str:
@@ -96,8 +103,31 @@ def _rows(actor: User, inquiries: list[Inquiry], place: str, selected: int | Non
 
 
 @prepared
+def _newest_entry() -> QuerySet[Any, int]:
+    return AuditEntry.objects.order_by("-pk").values_list("pk", flat=True)[:1]
+
+
+@prepared
 def _following(
-    *, reach: Q, wanted: Q, ordering: str, position: paging.Position | None
+    me: Argument,
+    now: Argument,
+    *,
+    reach: Q,
+    teams: tuple[int, ...],
+    queue: Queue,
+    narrowing: Q,
+    ordering: str,
+    position: paging.Position | None,
 ) -> QuerySet[Inquiry]:
-    rows = Inquiry.objects.within(reach).filter(wanted).only(*SHOWN).annotate(**JOINED)
-    return paging.following(rows, ordering, position)[: paging.SIZE + 1]
+    def a_page(rows: QuerySet[Inquiry]) -> QuerySet[Inquiry]:
+        return paging.following(rows, ordering, position)[: paging.SIZE + 1]
+
+    held = Inquiry.objects.filter(queue.holds(me, now), narrowing)
+    rows = held.within(reach)
+    if reach and not narrowing and queue in Inquiry.Status.values:
+        # A page of each team's and of their own, from an index each: other teams' are never read.
+        ways = [Q(owner=me), *(Q(team=team) for team in teams)]
+        pages = (a_page(held.within(way)).values("pk") for way in ways)
+        first, *others = (Inquiry.objects.filter(pk__in=page).values("pk") for page in pages)
+        rows = Inquiry.objects.filter(pk__in=first.union(*others, all=True))
+    return a_page(rows.only(*SHOWN).annotate(**JOINED))

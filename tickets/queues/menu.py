@@ -1,17 +1,20 @@
 """The inbox's list of queues, teams and saved views, with their counts."""
 
-from collections import Counter
 from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.db.models import IntegerField, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from accounts.models import Ability, Team, User
+from infrastructure.prepared import Argument, prepared
 from tickets.models import Inquiry
 from tickets.models.queues import SavedView
-from tickets.models.teamwork import in_teams_of
 from tickets.queues.filters import Queue
 
 MOST_COUNTED = 999
+COUNTED = tuple(queue for queue in Queue if queue not in (Queue.CLOSED, Queue.SPAM))
+
+Ids = tuple[int, ...]
 
 
 class Entry(NamedTuple):
@@ -23,46 +26,58 @@ class Entry(NamedTuple):
 
 
 def context(actor: User) -> dict[str, Any]:
-    by_team, by_owner = _open_counts(actor)
-    totals: dict[Queue, int | str] = {
-        Queue.MINE: by_owner[actor.pk],
-        Queue.UNASSIGNED: by_owner[None],
-        Queue.OPEN: by_team.total(),
-    }
-    for queue in (Queue.OVERDUE, Queue.WAITING, Queue.SNOOZED):
-        totals[queue] = _bounded_count(actor, queue)
-    teams = list(Team.objects.all())
+    teams, sees_all = list(Team.objects.all()), actor.can(Ability.ALL_TEAMS)
+    own = [team for team in teams if sees_all or team.pk in actor.team_ids]
+    listed = own if len(teams) > 1 else []
+    [counts] = _counts(
+        actor.pk,
+        timezone.now(),
+        own=tuple(team.pk for team in own),
+        others=tuple(team.pk for team in teams if team not in own),
+        listed=tuple(team.pk for team in listed),
+    )
+    totals = dict(zip([*COUNTED, *listed], map(_written, counts), strict=True))
     return {
         "queues": [
             Entry(
                 str(queue.label),
                 f"queue={queue}",
-                str(totals.get(queue) or ""),
+                totals.get(queue, ""),
                 is_shared_work=queue.is_shared_work,
             )
             for queue in Queue
         ],
         "teams": [
-            Entry(str(team), f"queue={Queue.OPEN}&team={team.pk}", str(by_team[team.pk] or ""))
-            for team in teams
-            if len(teams) > 1 and (actor.can(Ability.ALL_TEAMS) or team.pk in actor.team_ids)
+            Entry(str(team), f"queue={Queue.OPEN}&team={team.pk}", totals[team]) for team in listed
         ],
         "views": list(SavedView.objects.visible_to(actor)),
     }
 
 
-def _open_counts(actor: User) -> tuple[Counter[int], Counter[int | None]]:
-    # No merged inquiry is open, and without that condition an index alone gives the answer.
-    open_ones = Inquiry.objects.filter(in_teams_of(actor), status=Inquiry.Status.OPEN)
-    by_team, by_owner = Counter[int](), Counter[int | None]()
-    for team, owner, total in open_ones.values_list("team", "owner").annotate(total=Count("*")):
-        by_team[team] += total
-        by_owner[owner] += total
-    return by_team, by_owner
+def _written(total: int) -> str:
+    return f"{MOST_COUNTED}+" if total > MOST_COUNTED else str(total or "")
 
 
-def _bounded_count(actor: User, queue: Queue) -> int | str:
-    """These queues can grow for years."""
-    held = Inquiry.objects.filter(in_teams_of(actor), queue.holds(actor))
-    total = held.values("pk")[: MOST_COUNTED + 1].count()
-    return f"{MOST_COUNTED}+" if total > MOST_COUNTED else total
+class _Count(Subquery):
+    """Of no more rows than are needed, so that it costs the same on a desk of any size."""
+
+    template = "(SELECT count(*) FROM (%(subquery)s) AS few)"
+    output_field = IntegerField()
+    empty_result_set_value = 0
+
+    def __init__(self, *conditions: Q) -> None:
+        # No merged inquiry is in these queues, and without that condition an index alone answers.
+        super().__init__(Inquiry.objects.filter(*conditions).values("status")[: MOST_COUNTED + 1])
+
+
+@prepared
+def _counts(me: Argument, now: Argument, *, own: Ids, others: Ids, listed: Ids) -> QuerySet[Any]:
+    def of(held: Q) -> Any:
+        if not others:
+            return _Count(held)
+        # Apart, each is a stretch of an index. Together they mean reading other teams' rows.
+        return _Count(held, Q(team__in=own)) + _Count(held, Q(team__in=others, owner=me))
+
+    queues = (of(queue.holds(me, now)) for queue in COUNTED)
+    teams = (_Count(Queue.OPEN.holds(me, now), Q(team=team)) for team in listed)
+    return User.objects.filter(pk=me).values_list(*queues, *teams)
