@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
+from django.db.models.lookups import IsNull
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -45,7 +46,9 @@ class ProposalQuerySet(DueQuerySet):
         on_order = Action.objects.filter(
             proposal=models.OuterRef("pk"), order__isnull=False, grant=None
         )
-        is_open_to_all = models.Q(models.Exists(on_order), inquiry=None, run=None)
+        # Not `Exists`: under an OR, PostgreSQL would hash every action to count a few cards.
+        first = models.Subquery(on_order.order_by().values("pk")[:1])
+        is_open_to_all = models.Q(IsNull(first, False), inquiry=None, run=None)
         return self.filter(in_reach_of(actor, "requester") | is_open_to_all)
 
     def pending(self) -> Self:

@@ -138,6 +138,7 @@ def test_an_agent_pages_through_their_teams_and_what_they_own_elsewhere_and_no_m
     agent, chats = desk.agent, arrive(desk, 9)
     second, other = (Team.objects.create(name=name) for name in ("Second", "Other"))
     agent.user.teams.add(second)
+    desk.hire("agent")  # Alone, they would have no “Mine”.
     places = [{"team": second}, {"team": other}, {"team": other, "owner": agent.user}]
     for chat, place in zip(chats, [*places, {"owner": agent.user}, *places], strict=False):
         Inquiry.objects.filter(pk=chat.pk).update(**place)
@@ -146,7 +147,7 @@ def test_an_agent_pages_through_their_teams_and_what_they_own_elsewhere_and_no_m
     while query:
         found += listed(agent, query)
         more = re.search(r'\?([^"]*after=[^"]*)">Next', agent.sees(f"/inbox/?{query}"))
-        query = more and unescape(more[1])
+        query = more and html.unescape(more[1])
 
     assert found == [chats[at].pk for at in (8, 7, 6, 4, 3, 2, 0)]
     assert [counts(agent)[name] for name in ("All open", "Mine", "Second")] == ["7", "3", "2"]

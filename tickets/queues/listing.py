@@ -64,9 +64,10 @@ def context(request: StaffRequest, selected: int | None = None) -> dict[str, Any
     }
 
 
-def pulse() -> int | None:
+@prepared
+def pulse() -> QuerySet[Any, int]:
     """Whatever changes a queue is audited."""
-    return _newest_entry.first()
+    return AuditEntry.objects.order_by("-pk").values_list("pk", flat=True)[:1]
 
 
 def url_after(request: StaffRequest, inquiry: Inquiry) -> str:
@@ -100,11 +101,6 @@ def _rows(actor: User, inquiries: list[Inquiry], place: str, selected: int | Non
         shown = repr((viewer, each.pk == selected, fields, tags[each.pk], badges[each.pk]))
         rows.append(Row(each, tags[each.pk], badges[each.pk], shown))
     return rows
-
-
-@prepared
-def _newest_entry() -> QuerySet[Any, int]:
-    return AuditEntry.objects.order_by("-pk").values_list("pk", flat=True)[:1]
 
 
 @prepared
