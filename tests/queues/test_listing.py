@@ -138,7 +138,7 @@ def test_an_agent_pages_through_their_teams_and_what_they_own_elsewhere_and_no_m
     agent, chats = desk.agent, arrive(desk, 9)
     second, other = (Team.objects.create(name=name) for name in ("Second", "Other"))
     agent.user.teams.add(second)
-    desk.hire("agent")  # Alone, they would have no “Mine”.
+    desk.hire("supervisor")  # Alone, they would have no “Mine”.
     places = [{"team": second}, {"team": other}, {"team": other, "owner": agent.user}]
     for chat, place in zip(chats, [*places, {"owner": agent.user}, *places], strict=False):
         Inquiry.objects.filter(pk=chat.pk).update(**place)
