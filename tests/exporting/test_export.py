@@ -14,7 +14,7 @@ from agent.models import Provider
 from infrastructure.encryption import EncryptedField
 from tickets.attachments import uploads
 from tickets.customers import known
-from tickets.exporting import archive, contents
+from tickets.exporting import archive, contents, zipping
 from tickets.knowledge import editing
 from tickets.mail.intake import storing
 from tickets.models import Article, Customer, Import, Mailbox, Order, Product
@@ -126,7 +126,7 @@ def test_it_is_of_one_moment_and_holds_up_nobody(desk, monkeypatch):
         connection.close()
 
     desk.order()
-    monkeypatch.setattr(archive, "BLOCK", 1)
+    monkeypatch.setattr(zipping, "BLOCK", 1)
     blocks = archive.export(None)
     first = next(blocks)
     colleague = threading.Thread(target=meanwhile)
@@ -140,7 +140,7 @@ def test_it_is_of_one_moment_and_holds_up_nobody(desk, monkeypatch):
 
 
 def test_a_download_that_is_broken_off_leaves_the_connection_usable(desk, monkeypatch):
-    monkeypatch.setattr(archive, "BLOCK", 1)
+    monkeypatch.setattr(zipping, "BLOCK", 1)
     blocks = archive.export(None)
     next(blocks)
 
