@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from agent.models import Action, Proposal, Run
+from infrastructure.prepared import Argument, fill, listed, prepared
 from infrastructure.refusals import Refusal
 from tickets.changes import Change
 from tickets.connections.refresh import Unreachable
-from tickets.models import Inquiry, Order, Policy, Ticket
+from tickets.models import Inquiry, Order, OrderLine, Policy, Ticket
+from tickets.models.orders import order_key
 from tickets.orders import references
 from tickets.orders.changes import OrderChange
 from tickets.orders.state import OrderState
@@ -44,11 +46,32 @@ class Scope:
 
     @cached_property
     def orders(self) -> QuerySet[Order]:
+        if self._reach:
+            return references.orders_in_reach(*self._reach).select_related("source")
+        return Order.objects.visible_to(self.actor).select_related("source")
+
+    @cached_property
+    def _reach(self) -> list[int]:
         if self.blind:
             raise Unreachable("shop_unreachable", self.blind)
-        if self.inquiry:
-            return references.orders_of(self.inquiry).select_related("source")
-        return Order.objects.visible_to(self.actor).select_related("source")
+        return references.reach_of(self.inquiry) if self.inquiry else []
+
+    def newest_orders(self, most: int) -> list[Order]:
+        """With their lines."""
+        if self._reach:
+            return _with_lines(_newest(*self._reach, most=most))
+        return _with_lines(list(self.orders.order_by("-placed_at")[:most]))
+
+    def find(self, reference: str) -> Order:
+        """Nearly every reference is a customer's own number, for which there is a short way."""
+        exact = _numbered(order_key(reference), reference, *self._reach) if self._reach else []
+        return exact[0] if len(exact) == 1 else references.find(self.orders, reference)
+
+    def shortest(self, order: Order) -> str:
+        """The reference that means this order alone."""
+        if self._reach and _numbered(order.key, order.number, *self._reach) == [order]:
+            return order.number
+        return references.shortest(self.orders, order)
 
     @property
     def tickets(self) -> QuerySet[Ticket]:
@@ -59,13 +82,13 @@ class Scope:
 
     def order(self, reference: str) -> OrderState:
         """The order as the actions staged so far would leave it."""
-        order = references.find(self.orders, reference)
+        order = self.find(reference)
         return self._staged.get(order.pk) or OrderState.of(order)
 
     def spelling(self, reference: str) -> str:
         """One spelling for each order, so that `#1001` and `1001` make the same call."""
-        order = references.find(self.orders, reference)
-        return reference if reference == order.number else references.shortest(self.orders, order)
+        order = self.find(reference)
+        return reference if reference == order.number else self.shortest(order)
 
     def ticket(self, number: int) -> Ticket:
         ticket = self.tickets.filter(pk=number).first()
@@ -90,3 +113,26 @@ class Scope:
         self.followed.append(change)
         if isinstance(change, OrderChange):
             self._staged[change.after.id] = change.after
+
+
+@prepared
+def _numbered(key: Argument, number: Argument, *reach: Argument) -> QuerySet[Order]:
+    found = references.orders_in_reach(*reach).filter(key=key, number=number)
+    return found.select_related("source")[:2]
+
+
+@prepared
+def _newest(*reach: Argument, most: int) -> QuerySet[Order]:
+    return references.orders_in_reach(*reach).select_related("source").order_by("-placed_at")[:most]
+
+
+def _with_lines(orders: list[Order]) -> list[Order]:
+    lines = _lines_of(*(order.pk for order in orders)) if orders else []
+    for order in orders:
+        fill(order.lines, [line for line in lines if line.order_id == order.pk])
+    return orders
+
+
+@prepared
+def _lines_of(*orders: Argument) -> QuerySet[OrderLine]:
+    return OrderLine.objects.filter(order__in=listed(orders))

@@ -14,6 +14,7 @@ from django.db.models.sql.compiler import SQLCompiler
 from infrastructure import statements
 
 Row = TypeVar("Row")
+Related = TypeVar("Related", bound=models.Model)
 MOST_SHAPES = 512
 
 
@@ -123,3 +124,22 @@ class _Blank:
 def only_row(*, model: type[models.Model]) -> models.QuerySet[Any]:
     """Of a table that holds one row of settings."""
     return model._default_manager.all()
+
+
+class OnlyRow(models.Manager[Related]):
+    """For a table that always holds one row of settings."""
+
+    def get(self, *args: Any, **kwargs: Any) -> Related:
+        row: Related | None = None if args or kwargs else only_row.first(model=self.model)
+        return row or super().get(*args, **kwargs)
+
+
+def related(rows: "models.Manager[Related]") -> list[Related]:
+    """All the rows of a reverse foreign key, read afresh."""
+    manager: Any = rows
+    return _pointing_at(manager.instance.pk, field=manager.field)
+
+
+@prepared
+def _pointing_at(target: Argument, *, field: Any) -> models.QuerySet[Any]:
+    return field.model._default_manager.filter(**{field.name: target})  # type: ignore[no-any-return]

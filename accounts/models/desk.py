@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
+from infrastructure.prepared import OnlyRow
+
 
 def clean_bill() -> datetime:
     return timezone.now() + timedelta(minutes=1)
@@ -29,6 +31,8 @@ class Desk(models.Model):
     """What was asked before this may have been dealt with in the time that the backup lacked."""
     well_until = models.DateTimeField(default=clean_bill)
     """Workers keep putting it off while all is well, so it also passes when none is left to."""
+
+    objects = OnlyRow["Desk"]()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_desk")]

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from infrastructure.money import amount_field
+from infrastructure.prepared import related
 
 
 class Ability(models.TextChoices):
@@ -70,7 +71,7 @@ class Role(models.Model):
 
     @cached_property
     def _rights(self) -> dict[str, "ToolRight"]:
-        return {right.tool: right for right in self.rights.all()}
+        return {right.tool: right for right in related(self.rights)}
 
 
 class ToolRight(models.Model):

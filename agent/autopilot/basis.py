@@ -11,7 +11,6 @@ from agent.models import AssistantSettings, CustomTool, Run
 from agent.providers import service
 from agent.replay import versions
 from agent.tools import TOOLS
-from infrastructure.prepared import only_row
 from tickets.models import Policy
 
 
@@ -34,8 +33,7 @@ def of_each(keys: Collection[str]) -> dict[str, str]:
 def _loop() -> list[object]:
     """Not the key, prices or cap, which change nothing that the model says."""
     used = service.current()
-    rows = (only_row.first(model=model) for model in (AssistantSettings, Policy))
-    settings = [model_to_dict(row) for row in rows if row]
+    settings = [model_to_dict(model.objects.get()) for model in (AssistantSettings, Policy)]
     return [used.base_url, used.model, used.small_model, versions.every_prompt(), settings]
 
 

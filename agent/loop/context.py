@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -17,6 +18,7 @@ from agent.replay import versions
 from agent.router import intents
 from agent.runs import results
 from agent.runs.work import Work
+from infrastructure.prepared import Argument, prepared
 from tickets.models import Inquiry, Message
 
 EARLIER_RUNS, EARLIER_ACTIONS = 3, 10
@@ -55,14 +57,11 @@ def _for_inquiry(transcript: Transcript, inquiry: Inquiry) -> None:
     theirs = next((m.words for m in reversed(said) if m.kind == Message.Kind.CUSTOMER), "")
     wanted = _intents(inquiry)
     tools = focus.at_the_start(work, wanted)
-    done = Action.objects.filter(proposal__inquiry=inquiry).exclude(
-        status__in=["staged", "skipped"]
-    )
     known = _known(
         inquiry=inquiry,
         **prefetch.for_inquiry(work, list(dict.fromkeys([theirs, *words]))),
         recalled=_recalled(work, wanted, tools, theirs),
-        earlier=done.order_by("-pk")[:EARLIER_ACTIONS],
+        earlier=_earlier_actions(inquiry.pk),
         staged=work.draft.actions,
     )
     # In the customer's role, because it holds their words, which must never pass for ours.
@@ -102,9 +101,20 @@ def _known(**facts: Any) -> ChatMessage:
 
 def _intents(inquiry: Inquiry) -> list[str]:
     """ "Yes, go ahead" has none of its own, so the conversation's last ones count too."""
-    routed = Step.objects.filter(run__inquiry=inquiry, kind=Step.Kind.ROUTE).order_by("-pk")
-    found = (key for step in routed[:EARLIER_RUNS] for key in step.answered["intents"])
+    found = (key for route in _latest_routes(inquiry.pk) for key in route["intents"])
     return [key for key in dict.fromkeys(found) if key != intents.OTHER] or [intents.OTHER]
+
+
+@prepared
+def _latest_routes(inquiry: Argument) -> QuerySet[Step, Any]:
+    routed = Step.objects.filter(run__inquiry=inquiry, kind=Step.Kind.ROUTE).order_by("-pk")
+    return routed.values_list("answered", flat=True)[:EARLIER_RUNS]
+
+
+@prepared
+def _earlier_actions(inquiry: Argument) -> QuerySet[Action]:
+    begun = Action.objects.exclude(status__in=[Action.Status.STAGED, Action.Status.SKIPPED])
+    return begun.filter(proposal__inquiry=inquiry).order_by("-pk")[:EARLIER_ACTIONS]
 
 
 def _recalled(work: Work, wanted: list[str], tools: list[str], text: str) -> recall.Recalled:

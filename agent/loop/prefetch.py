@@ -29,9 +29,9 @@ def for_inquiry(work: Work, words: list[str]) -> dict[str, list[str]]:
             "articles": _articles(work, words),
         }
     listed = _read(work, orders.find_orders).get("orders", [])
-    recent = list(work.scope.orders.order_by("-placed_at").prefetch_related("lines")[:LISTED])
+    recent = work.scope.newest_orders(LISTED)
     spoken_of = _spoken_of(work, recent, words) if listed else []
-    numbers = [references.shortest(work.scope.orders, order) for order in spoken_of]
+    numbers = [work.scope.shortest(order) for order in spoken_of]
     others = [line for line in listed if line.partition(" | ")[0] not in map(str, spoken_of)]
     articles = _articles(work, words)
     return {

@@ -1,5 +1,6 @@
 """An inquiry's messages for the model: the newest whole, and the rest in brief. Never a note."""
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from agent.loop import summaries
@@ -7,6 +8,7 @@ from agent.models import Step
 from agent.providers import attachments, privacy
 from agent.providers.client import ChatMessage
 from agent.runs.work import Work
+from infrastructure.prepared import Argument, prepared
 from tickets.inquiries import reading
 from tickets.models import Inquiry, Message
 
@@ -18,7 +20,13 @@ LAST_REPLY = 600
 
 
 def messages_of(inquiry: Inquiry) -> list[Message]:
-    return list(inquiry.messages.exclude(kind=Message.Kind.NOTE).order_by("-pk")[:MOST_READ])[::-1]
+    return _newest(inquiry.pk)[::-1]
+
+
+@prepared
+def _newest(inquiry: Argument) -> QuerySet[Message]:
+    said = Message.objects.filter(inquiry=inquiry).exclude(kind=Message.Kind.NOTE)
+    return said.order_by("-pk")[:MOST_READ]
 
 
 def split(work: Work, said: list[Message]) -> tuple[list[Message], list[Message]]:

@@ -3,11 +3,13 @@
 from collections import Counter
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts import audit
 from accounts.models import Ability, AuditEntry, User
 from agent.models import Case, Proposal, Step
 from agent.router.intents import OTHER
+from infrastructure.prepared import Argument, prepared
 
 Outcome = Case.Outcome
 LATEST, FEWEST, MOST_LINES = 100, 3, 3
@@ -33,8 +35,7 @@ def remember(proposal: Proposal) -> None:
 
 def summary(intents: list[str]) -> list[str]:
     """The commonest endings of the latest cases with these intents."""
-    latest = Case.objects.filter(intents=_key(intents)).order_by("-pk")[:LATEST]
-    endings = Counter(latest.values_list("outcome", "tools"))
+    endings = Counter(_latest_endings(_key(intents)))
     if endings.total() < FEWEST:
         return []
     parts = (
@@ -42,6 +43,12 @@ def summary(intents: list[str]) -> list[str]:
         for (outcome, tools), count in endings.most_common(MOST_LINES)
     )
     return [f"Of {endings.total()} similar cases, {'; '.join(parts)}"]
+
+
+@prepared
+def _latest_endings(intents: Argument) -> QuerySet[Case, tuple[str, str]]:
+    latest = Case.objects.filter(intents=intents).order_by("-pk")[:LATEST]
+    return latest.values_list("outcome", "tools")
 
 
 def intents_of(proposal: Proposal) -> list[str]:

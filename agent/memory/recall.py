@@ -1,12 +1,13 @@
 """What earlier cases and confirmed lessons have to tell a run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from agent.memory import cases
 from agent.models import Lesson
 from agent.router.intents import OTHER
+from infrastructure.prepared import prepared
 from tickets.knowledge import questions
 
 MOST_LESSONS, LESSONS_READ = 3, 2000
@@ -26,9 +27,8 @@ def for_run(intents: list[str], tools: list[str], text: str) -> Recalled:
 
 
 def _lessons(intents: set[str], tools: set[str], text: str) -> list[str]:
-    confirmed = Lesson.objects.confirmed().order_by("-pk")[:LESSONS_READ]
     said, scored = questions.subject_of(text[: questions.LONGEST]), []
-    for row in confirmed.values_list("pk", "text", "intents", "tools", "terms", named=True):
+    for row in _confirmed():
         score = (
             INTENT * (not intents.isdisjoint(row.intents))
             + TOOL * (not tools.isdisjoint(row.tools))
@@ -37,5 +37,12 @@ def _lessons(intents: set[str], tools: set[str], text: str) -> list[str]:
         if score >= ENOUGH:
             scored.append((score, row.pk, row.text))
     best = {pk: lesson for _score, pk, lesson in sorted(scored, reverse=True)[:MOST_LESSONS]}
-    Lesson.objects.filter(pk__in=best).update(times_recalled=F("times_recalled") + 1)
+    if best:
+        Lesson.objects.filter(pk__in=best).update(times_recalled=F("times_recalled") + 1)
     return list(best.values())
+
+
+@prepared
+def _confirmed() -> QuerySet[Lesson, Any]:
+    newest = Lesson.objects.confirmed().order_by("-pk")[:LESSONS_READ]
+    return newest.values_list("pk", "text", "intents", "tools", "terms", named=True)

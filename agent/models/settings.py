@@ -1,6 +1,8 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from infrastructure.prepared import OnlyRow
+
 
 class AssistantSettings(models.Model):
     """How admins want the loop to behave. There is one row."""
@@ -13,6 +15,8 @@ class AssistantSettings(models.Model):
     planned_intents = models.JSONField(default=list)
     reflected_intents = models.JSONField(default=list)
     has_ticket_specialist = models.BooleanField(default=False)
+
+    objects = OnlyRow["AssistantSettings"]()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_assistant")]

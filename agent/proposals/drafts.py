@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts import audit
@@ -18,6 +19,7 @@ from agent.rights import approval
 from agent.runs import lifecycle
 from agent.scope import Scope
 from infrastructure.leases import Lease
+from infrastructure.prepared import Argument, prepared, related
 from infrastructure.refusals import Refusal
 from tickets.models import Message
 
@@ -36,35 +38,25 @@ class Draft:
 
     def __init__(self, scope: Scope, run: Run) -> None:
         self.scope, self.run = scope, run
-        waiting = Proposal.objects.pending()
         if run.inquiry_id:
-            self.card = waiting.filter(inquiry=run.inquiry_id).first()
+            self.card = _waiting_on.first(run.inquiry_id)
         else:
-            self.card = waiting.filter(run__in=run.siblings()).first()
+            self.card = Proposal.objects.pending().filter(run__in=run.siblings()).first()
         self.carried = self.card.live_actions() if self.card else []
-        staged = run.actions.filter(proposal=None, status=Action.Status.STAGED)
-        self.actions = [a for a in self.carried if a.pk not in run.withdrawn] + list(staged)
+        self.actions = [a for a in self.carried if a.pk not in run.withdrawn] + _staged_by(run.pk)
 
     @cached_property
     def unanswered(self) -> list[Message]:
         """The customer's messages that no reply or approved card has dealt with."""
-        if self.scope.inquiry is None:
+        if (inquiry := self.scope.inquiry) is None:
             return []
-        messages = self.scope.inquiry.messages
-        last_reply = messages.filter(kind=Message.Kind.REPLY).aggregate(id=Max("pk"))["id"] or 0
-        theirs = self.scope.inquiry.requests.order_by("-pk")
-        # A rejected request does not come back just because the customer writes again.
-        is_news = self.run.trigger == Run.Trigger.MESSAGE
-        decided = [*APPROVED, *[Proposal.Status.REJECTED] * is_news]
-        waiting = theirs.filter(pk__gt=last_reply).exclude(proposals__status__in=decided)
-        return list(waiting[:MOST_MESSAGES] or theirs[:1])[::-1]
+        waiting = _unanswered(inquiry.pk, is_news=self.run.trigger == Run.Trigger.MESSAGE)
+        return waiting[::-1] or list(inquiry.requests.order_by("-pk")[:1])
 
     @cached_property
     def _under_way(self) -> list[Action]:
-        cards = Proposal.objects.filter(
-            run__in=self.run.siblings(), status=Proposal.Status.EXECUTING
-        )
-        return list(Action.objects.filter(proposal__in=cards, is_dropped=False))
+        origin, pk = next(iter(self.run.origin.items()), ("pk", self.run.pk))
+        return _being_carried_out(pk, origin=origin)
 
     def new_words(self) -> list[str]:
         """What the customer has said that no waiting action has taken in, oldest first."""
@@ -161,11 +153,37 @@ class Draft:
 
 def set_actions(card: Proposal, actions: list[Action]) -> None:
     """Make these the card's actions, in this order. Any others stay on it, marked as dropped."""
-    card.actions.exclude(pk__in=[action.pk for action in actions if action.pk]).skip(
-        is_dropped=True
-    )
+    kept = {action.pk for action in actions}
+    if dropped := [action.pk for action in related(card.actions) if action.pk not in kept]:
+        Action.objects.filter(pk__in=dropped).skip(is_dropped=True)
     approval.weigh(card, actions)
     for position, action in enumerate(actions):
         action.proposal, action.position = card, position
         action.save()
     review.request(card, actions)
+
+
+@prepared
+def _waiting_on(inquiry: Argument) -> QuerySet[Proposal]:
+    return Proposal.objects.pending().filter(inquiry=inquiry).order_by("pk")
+
+
+@prepared
+def _staged_by(run: Argument) -> QuerySet[Action]:
+    return Action.objects.filter(run=run, proposal=None, status=Action.Status.STAGED)
+
+
+@prepared
+def _being_carried_out(pk: Argument, *, origin: str) -> QuerySet[Action]:
+    cards = {f"proposal__run__{origin}": pk, "proposal__status": Proposal.Status.EXECUTING}
+    return Action.objects.filter(is_dropped=False, **cards)
+
+
+@prepared
+def _unanswered(inquiry: Argument, *, is_news: bool) -> QuerySet[Message]:
+    messages = Message.objects.filter(inquiry=inquiry).order_by("-pk")
+    last_reply = Subquery(messages.filter(kind=Message.Kind.REPLY).values("pk")[:1])
+    since = messages.filter(Message.IS_REQUEST, pk__gt=Coalesce(last_reply, 0))
+    # A rejected request does not come back just because the customer writes again.
+    decided = [*APPROVED, *[Proposal.Status.REJECTED] * is_news]
+    return since.exclude(proposals__status__in=decided)[:MOST_MESSAGES]

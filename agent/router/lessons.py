@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet, Value
 from rapidfuzz import fuzz, process
 
 from agent.models import Example
+from infrastructure.prepared import prepared
 from infrastructure.text import fold
 
 MOST_LEARNED, LONGEST_EXAMPLE = 5000, 1000
@@ -67,7 +68,14 @@ class Syllabus:
 
 
 def current() -> Syllabus:
-    return _syllabus(**Example.objects.aggregate(count=Count("pk"), newest=Max("created_at")))
+    return _syllabus(*_extent()[0])
+
+
+@prepared
+def _extent() -> QuerySet[Any, tuple[int, object]]:
+    """One row, since it is grouped by a constant."""
+    whole = Example.objects.order_by().values(every=Value(1))
+    return whole.values_list(Count("pk"), Max("created_at"))
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import audit
@@ -13,6 +14,7 @@ from agent.router import learning, lessons, rules, small_model, understanding, w
 from agent.router.intents import ORDER_CHANGES, OTHER
 from agent.router.lessons import Lesson
 from agent.router.sender import Leaning, leaning
+from infrastructure.prepared import Argument, prepared
 from infrastructure.text import language_of
 from tickets.inquiries import reading
 from tickets.knowledge import answers
@@ -79,7 +81,7 @@ def route(
 ) -> Route:
     """`words` are the customer's new messages, oldest first. Call it outside any transaction."""
     texts = [_ATTACHMENT.sub(" ", reading.new_part(text)).strip() for text in words]
-    known = {intent.key: intent for intent in Intent.objects.all()}
+    known = {intent.key: intent for intent in _intents()}
     read, text = _read(texts, inquiry, inquiry.address if inquiry else sender), "\n".join(texts)
     is_forced, opinion = wanted == Run.Path.AGENT, small_model.Opinion([])
     if read.is_unsure and not read.wanted and not is_forced and client.has_small_model():
@@ -112,13 +114,14 @@ def route(
 
 def label(inquiry: Inquiry, route: Route) -> None:
     """Call with the inquiry locked. What staff have chosen stands, and urgency only ever rises."""
-    routing = Routing.objects.filter(inquiry=inquiry).first()
+    routing = _routing_of.first(inquiry.pk)
     labels: dict[str, object] = {"language": route.language or inquiry.language}
     is_news = route.intent != OTHER or not inquiry.intent
     if not (routing and routing.corrected_by_id):
         if is_news:
             labels["intent"] = route.intent
-            example = Example.objects.filter(pk=route.example_id or 0).first()
+            pk = route.example_id
+            example = Example.objects.filter(pk=pk).first() if pk else None
             Routing(inquiry=inquiry, reason=route.reason, text=route.text, example=example).save(
                 force_insert=not routing
             )
@@ -137,7 +140,7 @@ def label(inquiry: Inquiry, route: Route) -> None:
 
 def _read(texts: list[str], inquiry: Inquiry | None, sender: str) -> _Reading:
     read = _Reading(otherwise=_Verdict(0, _("There are no words to go by.")))
-    every_rule = list(Rule.objects.select_related("intent"))
+    every_rule = _rules()
     for text in texts:
         if wording.takes_back(text):
             read.wanted.clear()
@@ -224,3 +227,18 @@ def _priority(intents: list[Intent], matched: list[Rule], text: str) -> Priority
         or any(wording.requests(_PRESSING, text))
     )
     return Priority.URGENT if is_urgent else Priority.NORMAL
+
+
+@prepared
+def _intents() -> QuerySet[Intent]:
+    return Intent.objects.all()
+
+
+@prepared
+def _rules() -> QuerySet[Rule]:
+    return Rule.objects.select_related("intent")
+
+
+@prepared
+def _routing_of(inquiry: Argument) -> QuerySet[Routing]:
+    return Routing.objects.filter(inquiry=inquiry)

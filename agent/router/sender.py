@@ -3,7 +3,10 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
+
 from agent.router import cues, intents
+from infrastructure.prepared import Argument, prepared
 from infrastructure.text import fold, terms
 from tickets.models import Inquiry, Order
 from tickets.orders import references
@@ -59,8 +62,7 @@ def leaning(inquiry: Inquiry | None, text: str) -> Leaning:
     visitor = Leaning(_ON_THE_SITE if cues.speaks_of(words, "software") else _WITHOUT_ORDERS)
     if inquiry is None:
         return visitor
-    orders = references.orders_of(inquiry).order_by("-placed_at")
-    lines = list(orders.values_list("key", "lines__name", "status")[:MOST_LINES])
+    lines = _newest_lines(*references.reach_of(inquiry))
     numbers, said = references.numbers_in(text), set(terms(text)) - _NOT_A_NAME
     named = [status for key, _item, status in lines if key.endswith(tuple(numbers))]
     named = named or [status for _key, item, status in lines if said & set(terms(item or ""))]
@@ -73,3 +75,9 @@ def leaning(inquiry: Inquiry | None, text: str) -> Leaning:
     is_missed = cues.speaks_of(words, "whereabouts", "not_here")
     is_in_hand = set(statuses) == {Order.Status.DELIVERED} and not is_missed
     return Leaning(_AFTER_DELIVERY if is_in_hand else {})
+
+
+@prepared
+def _newest_lines(*reach: Argument) -> QuerySet[Order, tuple[str, str | None, str]]:
+    orders = references.orders_in_reach(*reach).order_by("-placed_at")
+    return orders.values_list("key", "lines__name", "status")[:MOST_LINES]

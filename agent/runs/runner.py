@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Exists
+from django.db.models import Exists, QuerySet
 
 from agent.high_risk import review
 from agent.loop import react
@@ -25,6 +25,7 @@ from agent.whatif import noting
 from agent.workflows import declines, running
 from agent.workflows.case import Declined
 from infrastructure import leases, logs
+from infrastructure.prepared import Argument, prepared
 from infrastructure.refusals import cause_of
 from tickets.connections import refresh
 from tickets.models import Connection, Inquiry
@@ -42,14 +43,11 @@ def with_fresh_orders(run: Any, lease: leases.Lease) -> Work:
 
 
 def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fresh_orders) -> None:
-    row = Run.objects.filter(pk=run_id)
-    with logs.about(run_id=run_id), leases.claim(row.working(), status=Run.Status.RUNNING) as lease:
+    row = Run.objects.filter(pk=run_id).working()
+    with logs.about(run_id=run_id), leases.claim(row, status=Run.Status.RUNNING) as lease:
         if lease is None:
             return
-        # Asked along with the run, so that a desk with no connection pays nothing.
-        with_shops = row.annotate(has_shops=Exists(Connection.objects.all()))
-        run = with_shops.select_related("inquiry__customer", "actor__role").get()
-        record = None
+        [run], record = _loaded(run_id), None
         try:
             if lease.epoch > MOST_STARTS:
                 raise Stop(Run.Stop.CRASHED, f"Its worker stopped {MOST_STARTS} times.")
@@ -73,6 +71,13 @@ def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fre
 def sweep() -> None:
     for run_id in Run.objects.working().unheld().take_due():
         lifecycle.ring(run_id)
+
+
+@prepared
+def _loaded(run: Argument) -> QuerySet[Run]:
+    # Asked along with the run, so that a desk with no connection pays nothing.
+    row = Run.objects.filter(pk=run).annotate(has_shops=Exists(Connection.objects.all()))
+    return row.select_related("inquiry__customer", "actor__role")
 
 
 def _carry_out(work: Work, record: RunRecord | None) -> None:

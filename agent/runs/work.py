@@ -21,6 +21,7 @@ from agent.replay import recording
 from agent.scope import Scope
 from agent.tools import Tier, steering
 from infrastructure.leases import Lease
+from infrastructure.prepared import related
 from infrastructure.refusals import Refusal
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class Work:
     def __init__(self, run: Run, lease: Lease) -> None:
         self.run, self.lease = run, lease
         self.scope = Scope(run.actor, run.inquiry, run)
-        self.steps = list(run.steps.all())
+        self.steps = related(run.steps)
         self.draft = Draft(self.scope, run)
         self._mark()
 

@@ -4,8 +4,7 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import CharField, Q
-from django.db.models.functions import Cast, TruncDate
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +13,8 @@ from pydantic import Field
 from agent.scope import Scope
 from agent.tools.declaration import Arguments, Line, Tier, tool
 from infrastructure.money import rounded
-from tickets.models import Order, Product
+from infrastructure.prepared import related
+from tickets.models import Order, Product, Shipment
 from tickets.orders import catalogue, references
 from tickets.orders.state import LineState, OrderState
 
@@ -50,7 +50,20 @@ class FindOrders(Arguments):
 @tool(tier=Tier.READ, label=_("Find orders"))
 def find_orders(scope: Scope, arguments: FindOrders) -> dict[str, Any]:
     """List orders, newest first."""
-    orders, most = scope.orders, LISTED_FOR_A_CUSTOMER if scope.inquiry else LISTED_FOR_STAFF
+    most = LISTED_FOR_A_CUSTOMER if scope.inquiry else LISTED_FOR_STAFF
+    if arguments == FindOrders():
+        newest = scope.newest_orders(most + 1)
+    else:
+        fitting = _fitting(scope.orders, arguments).order_by("-placed_at")
+        newest = list(fitting.prefetch_related("lines")[: most + 1])
+    lines = [one_line(order, with_customer=not scope.inquiry) for order in newest[:most]]
+    if not lines and scope.inquiry and arguments != FindOrders() and scope.orders.exists():
+        return {"orders": [], "more": "They have orders, but none fits. Leave the filters out."}
+    more = {"more": "There are older orders. Narrow the search to see them."}
+    return {"orders": lines} | (more if len(newest) > most else {})
+
+
+def _fitting(orders: QuerySet[Order], arguments: FindOrders) -> QuerySet[Order]:
     if arguments.status:
         orders = orders.filter(status=arguments.status)
     if arguments.older_than_days:
@@ -59,22 +72,15 @@ def find_orders(scope: Scope, arguments: FindOrders) -> dict[str, Any]:
         numbered = [order.pk for order in references.matching(orders, query)]
         named = Q(lines__name__icontains=query) | Q(customer_email__iexact=query)
         orders = orders.filter(pk__in=numbered) if numbered else orders.filter(named).distinct()
-    newest = list(orders.order_by("-placed_at").prefetch_related("lines")[: most + 1])
-    lines = [one_line(order, with_customer=not scope.inquiry) for order in newest[:most]]
-    if not lines and scope.inquiry and arguments != FindOrders() and scope.orders.exists():
-        return {"orders": [], "more": "They have orders, but none fits. Leave the filters out."}
-    more = {"more": "There are older orders. Narrow the search to see them."}
-    return {"orders": lines} | (more if len(newest) > most else {})
+    return orders
 
 
 @tool(tier=Tier.READ, label=_("Read an order"), shows_customers_words=True)
 def get_order(scope: Scope, arguments: OrderArguments) -> dict[str, Any]:
     """One order in full: money, address, parcels, and items as SKU | name | cost."""
-    order = references.find(scope.orders, arguments.order_number)
+    order = scope.find(arguments.order_number)
     state = OrderState.of(order)
     options = catalogue.labels_of([line.sku for line in state.lines])
-    fields = ("carrier", "tracking_number", "url", "status", "contents")
-    parcels = order.shipments.values(*fields, expected=Cast(TruncDate("expected_at"), CharField()))
     return _dense(
         number=arguments.order_number,
         status=order.status,
@@ -88,7 +94,7 @@ def get_order(scope: Scope, arguments: OrderArguments) -> dict[str, Any]:
         chargeback=order.has_chargeback,
         items=[_item(line, options.get(line.sku, "")) for line in state.lines],
         address=state.address,
-        parcels=[_dense(**parcel) for parcel in parcels],
+        parcels=[_parcel(parcel) for parcel in related(order.shipments)],
     )
 
 
@@ -118,6 +124,12 @@ def one_line(order: Order, *, with_customer: bool = False) -> str:
         Truncator(", ".join(names)).chars(160),
     ]
     return " | ".join(filter(None, parts))
+
+
+def _parcel(parcel: Shipment) -> dict[str, Any]:
+    fields = ("carrier", "tracking_number", "url", "status", "contents")
+    expected = parcel.expected_at and timezone.localdate(parcel.expected_at).isoformat()
+    return _dense(**{name: getattr(parcel, name) for name in fields}, expected=expected)
 
 
 def _hits(product: Product) -> int:

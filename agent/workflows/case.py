@@ -16,7 +16,6 @@ from agent.workflows.phrases import Phrase
 from agent.workflows.replies import Part
 from infrastructure.text import one_line
 from tickets.models import Inquiry, Order, Policy
-from tickets.orders import references
 from tickets.orders.state import OrderState
 
 
@@ -152,4 +151,4 @@ class Case:
         )
 
     def _number(self, order: Order) -> str:
-        return references.shortest(self.work.scope.orders, order)
+        return self.work.scope.shortest(order)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from agent.events import alerts
@@ -14,6 +15,7 @@ from agent.router.routing import Route
 from agent.runs.work import Work
 from agent.workflows import events, orders, refunds, replies, returns, status, talk, tickets
 from agent.workflows.case import Ask, Case, Progress
+from infrastructure.prepared import Argument, prepared
 from tickets.inquiries import reading
 from tickets.models import Inquiry, Ticket
 
@@ -38,9 +40,9 @@ SHORT_ANSWER = 200
 
 def in_context(work: Work, inquiry: Inquiry, route: Route) -> Route:
     """Words that say little alone may answer a workflow's question, or follow up on a ticket."""
-    words, progress = work.draft.new_words(), _progress(work, inquiry)
     if work.run.path or route.takes_back:
         return route
+    words, progress = work.draft.new_words(), _progress(work, inquiry)
     if _is_greeting(inquiry, route, words):
         return replace(route, path=Run.Path.WORKFLOW, reason=_("It does not say what they need."))
     if set(progress.asking) - {intents.OTHER} and _is_answer(route, progress, words):
@@ -100,8 +102,14 @@ def _progress(work: Work, inquiry: Inquiry) -> Progress:
     """Of the card whose words the customer is answering: the waiting one, or the last one sent."""
     card = work.draft.card if work.draft.carried else None
     if card is None:
-        card = inquiry.proposals.filter(status=Proposal.Status.EXECUTED).order_by("pk").last()
+        card = _last_executed.first(inquiry.pk)
     return Progress.model_validate((card and card.run and card.run.progress) or {})
+
+
+@prepared
+def _last_executed(inquiry: Argument) -> QuerySet[Proposal]:
+    executed = Proposal.objects.filter(inquiry=inquiry, status=Proposal.Status.EXECUTED)
+    return executed.order_by("-pk")[:1]
 
 
 def _is_answer(route: Route, progress: Progress, words: list[str]) -> bool:

@@ -67,6 +67,8 @@ def search(articles: QuerySet[Article], text: str, limit: int = 3) -> list[Hit]:
     """The best passage of each of the best articles. Only the first can be the answer."""
     clauses = questions.clauses(text)
     held = index.terms_of(articles, {term for clause in clauses for term in clause.candidates()})
+    if not held:
+        return []
     query = _weighed(clauses, held, articles.count())
     shortlist = _shortlist(articles.filter(pk__in=held), held, query.clues)
     matches = _ranked(articles.filter(pk__in=shortlist), query.clues)

@@ -108,7 +108,7 @@ class Inquiry(OftenInserted):
     @property
     def requests(self) -> models.QuerySet["Message"]:
         """The customer's messages that call for an answer."""
-        return self.messages.filter(kind=Message.Kind.CUSTOMER, is_thanks=False)
+        return self.messages.filter(Message.IS_REQUEST)
 
     @property
     def is_watch_only(self) -> bool:
@@ -160,6 +160,7 @@ class Inquiry(OftenInserted):
 
 class Message(OftenInserted):
     MAX_LENGTH = 200_000
+    IS_REQUEST = models.Q(kind="customer", is_thanks=False)
 
     class Kind(models.TextChoices):
         CUSTOMER = "customer", _("Customer")

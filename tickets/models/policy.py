@@ -1,6 +1,7 @@
 from django.db import models
 
 from infrastructure.money import amount_field
+from infrastructure.prepared import OnlyRow
 
 
 def every_status() -> list[str]:
@@ -33,6 +34,8 @@ class Policy(models.Model):
     offers_replacement_first = models.BooleanField(default=False)
     unshipped_days = models.PositiveSmallIntegerField(default=5)
     transit_days = models.PositiveSmallIntegerField(default=10)
+
+    objects = OnlyRow["Policy"]()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_policy")]

@@ -28,7 +28,12 @@ SHORTEST_TAIL = 4
 
 
 def orders_of(inquiry: Inquiry) -> QuerySet[Order]:
-    return orders_in_reach(inquiry.customer_id, *linked_to(inquiry.pk))
+    return orders_in_reach(*reach_of(inquiry))
+
+
+def reach_of(inquiry: Inquiry) -> list[int]:
+    """The arguments of `orders_in_reach`."""
+    return [inquiry.customer_id, *linked_to(inquiry.pk)]
 
 
 def orders_in_reach(customer: int | Argument, *linked: int | Argument) -> QuerySet[Order]:

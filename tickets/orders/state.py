@@ -6,10 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
+from django.db.models import QuerySet
 from pydantic import BaseModel
 
 from infrastructure.money import ZERO, Money, rounded
-from tickets.models import Order, OrderSource
+from infrastructure.prepared import Argument, prepared
+from tickets.models import Order, OrderLine, OrderSource
 
 
 class State(BaseModel, frozen=True):
@@ -75,8 +77,7 @@ class OrderState(State, frozen=True):
 
     @classmethod
     def of(cls, order: Order) -> Self:
-        # Rows, because building a model for each line was the largest cost of a long order.
-        lines: list[Any] = [*order.lines.values_list(named=True)]
+        lines = _lines_of(order.pk)
         currency = order.currency
         is_with_customer = order.status in (Order.Status.SHIPPED, Order.Status.DELIVERED)
         received_at = order.delivered_at or order.shipped_at or order.placed_at
@@ -165,3 +166,9 @@ def _shares(order: Order, lines: list[Any]) -> dict[int, Decimal]:
         )
         shared += shares[line.id]
     return shares
+
+
+@prepared
+def _lines_of(order: Argument) -> QuerySet[OrderLine, Any]:
+    """Rows, because building a model for each line is the largest cost of a long order."""
+    return OrderLine.objects.filter(order=order).values_list(named=True)

@@ -1,12 +1,13 @@
 """Who has an inquiry: by hand, or in turn."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
 from accounts.models import Team, User
+from infrastructure.prepared import Argument, prepared
 from tickets.models import Inquiry
 from tickets.notifications.sending import notify
 
@@ -38,12 +39,16 @@ def assign_in_turn(inquiry: Inquiry) -> None:
     """To whoever is present and has gone longest without one. Call with the inquiry locked."""
     if inquiry.owner_id or inquiry.status != Inquiry.Status.OPEN:
         return
-    # Simultaneous arrivals queue on the team's row, so that each sees whose turn the last took.
-    teams = Team.objects.select_for_update(no_key=True)
-    if not (team := teams.filter(pk=inquiry.team_id, assigns_in_turn=True).first()):
+    if not (team := _taking_turns.first(inquiry.team_id)):
         return
     joined = User.objects.active().exclude(last_login=None)
     present = joined.filter(teams=team, is_away=False)
     if person := present.order_by(F("last_assigned_at").asc(nulls_first=True), "pk").first():
         User.objects.filter(pk=person.pk).update(last_assigned_at=timezone.now())
         assign(None, inquiry, person)
+
+
+@prepared
+def _taking_turns(team: Argument) -> QuerySet[Team]:
+    """Simultaneous arrivals queue on its row, so that each sees whose turn the last took."""
+    return Team.objects.select_for_update(no_key=True).filter(pk=team, assigns_in_turn=True)
