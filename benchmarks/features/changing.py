@@ -92,7 +92,7 @@ def through_the_api(scene):
         ("PATCH inquiry-detail", lambda: ([inquiry.pk], urgent), "urgent"),
         ("POST inquiry-messages", lambda: ([inquiry.pk], note), "Hello"),
         ("POST order-list", lambda: ([], order()), "KET0"),
-        ("PATCH customer-detail", lambda: ([scene.customer.pk], {"name": "Maya"}), "Maya"),
+        ("PATCH customer-detail", lambda: ([scene.customer.pk], {"name": f"Maya {next(scene.numbers)}"}), "Maya"),
         ("POST customer-notes", lambda: ([scene.customer.pk], {"body": "Kind."}), "Kind"),
         ("POST proposal-list", lambda: ([], refunding()), "refund_order"),
         ("POST proposal-approve", on_card, "executing"),

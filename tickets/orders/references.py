@@ -150,7 +150,8 @@ def pick_each(order: OrderState, items: Iterable[tuple[str, int]]) -> list[Count
 def _lines(order: OrderState, reference: str) -> list[LineState]:
     wanted = fold(reference)
     lines = (
-        [line for line in order.lines if fold(line.reference) == wanted]
+        [line for line in order.lines if line.reference == reference]  # Much quicker than folding.
+        or [line for line in order.lines if fold(line.reference) == wanted]
         or [line for line in order.lines if fold(line.sku) == wanted]
         or [line for line in order.lines if fold(line.name) == wanted]
         or [line for line in order.lines if wanted in fold(line.name)]
