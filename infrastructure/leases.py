@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.db import DatabaseError, close_old_connections, models, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from infrastructure import writes
@@ -95,6 +95,8 @@ class Lease:
 def claim(row: LeasedQuerySet, **fields: Any) -> Iterator[Lease | None]:
     """Hold the one row in `row` for the length of the block; None if it is not to be had."""
     found = row.unheld().values_list("pk", "epoch").first()
+    if found and _keeper.renews(Lease(row.model, *found)):
+        found = None  # Only late. To start it again would add to the load that made it so.
     if found is None or not row.unheld().filter(epoch=found[1]).update(
         epoch=F("epoch") + 1, held_until=timezone.now() + LEASE, **fields
     ):
@@ -129,6 +131,9 @@ class _Keeper(threading.Thread):
             if not self.is_alive():
                 self.start()
 
+    def renews(self, lease: Lease) -> bool:
+        return self.is_alive() and lease in self.held
+
     def run(self) -> None:
         while True:
             time.sleep(RENEW_SECONDS)
@@ -139,11 +144,15 @@ class _Keeper(threading.Thread):
             close_old_connections()
 
     def update_all(self, **fields: Any) -> None:
+        """One statement a table, since on a busy SQLite each must queue for the lock."""
         groups: dict[tuple[type[Leased], int], list[int]] = defaultdict(list)
         for lease in self.held.copy():
             groups[lease.model, lease.epoch].append(lease.pk)
+        ours: dict[type[Leased], Q] = defaultdict(Q)
         for (model, epoch), ids in groups.items():
-            model._base_manager.filter(pk__in=ids, epoch=epoch).update(**fields)
+            ours[model] |= Q(pk__in=ids, epoch=epoch)
+        for model, rows in ours.items():
+            model._base_manager.filter(rows).update(**fields)
 
 
 _keeper = _Keeper()
