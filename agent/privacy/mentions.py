@@ -25,6 +25,7 @@ from tickets.models import (
     Tag,
     Ticket,
     TicketComment,
+    Translation,
 )
 from tickets.search import index
 
@@ -74,6 +75,7 @@ def find(own: Holdings) -> Found:
 def remove(found: Found, marks: Marks) -> None:
     for model, pks in found.items():
         redact(model._base_manager.filter(pk__in=pks), FIELDS[model], marks)
+    Translation.objects.filter(message__in=found[Message]).delete()
 
 
 def naming(own: Holdings, rows: QuerySet[Any]) -> set[int]:

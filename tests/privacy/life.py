@@ -28,7 +28,7 @@ from tickets.customers import contacts, merging, notes
 from tickets.imports import steps
 from tickets.inquiries import conversation
 from tickets.inquiries import merging as inquiries
-from tickets.models import Addressee, Draft, Rating, SavedReply, SavedView, Tag, Ticket
+from tickets.models import Addressee, Draft, Rating, SavedReply, SavedView, Tag, Ticket, Translation
 
 EMAIL, OLD_EMAIL = "ida@qzxmail.example", "old.qzx@example.org"
 NAME, PHONE, STREET, CHINESE = "Ida Qzxberg", "+447700912345", "17 Qzxwood Lane", "龘靐"
@@ -224,7 +224,8 @@ class Life:
         self.model.will(call("get_order", order_number=self.gift.number), say("It has come."))
         self.boss.does(asking.link_order, friend.inquiry, self.gift)
         self.model.script.clear()
-        conversation.add_note(admin, friend.inquiry, f"A friend of {NAME}")
+        note = conversation.add_note(admin, friend.inquiry, f"A friend of {NAME}")
+        Translation.objects.create(message=note, language="zh", text=f"{NAME} 的朋友")
         notes.add(admin, friend.inquiry.customer, f"Also at {STREET}")
 
         Rule.objects.create(name="Watch", senders=f"{EMAIL}\nboss@example.org", is_urgent=True)
