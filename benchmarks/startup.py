@@ -9,14 +9,7 @@ from benchmarks.timing import cpu_seconds, megabytes
 from tests.support.rest import fetch
 from tests.support.waiting import eventually
 
-COLUMNS = [
-    "Model",
-    "Ready, s",
-    "First page, ms",
-    "At rest, MB",
-    "After work, MB",
-    "Idle, of a core",
-]
+COLUMNS = ["Model", "Ready, s", "At rest, MB", "After work, MB", "Idle, of a core"]
 STARTS, INQUIRIES, SECONDS_AT_REST = 5, 200, 10
 
 
@@ -26,12 +19,11 @@ def measure(stack):
         for name, route in [("none", "auto"), ("set", "agent")]:
             if name == "set":
                 server.use_model(model.url)
-            ready, first_page = zip(*(_start(server) for _ in range(STARTS)), strict=True)
+            ready = statistics.median(_start(server) for _ in range(STARTS))
             at_rest, _idle = _rest(server)
             _work(api, route, first=100_000 if name == "none" else 200_000)
             after_work, idle = _rest(server)
-            timed = f"{statistics.median(ready):.2f}", round(statistics.median(first_page) * 1000)
-            yield name, *timed, at_rest, after_work, f"{idle:.0%}"
+            yield name, f"{ready:.2f}", at_rest, after_work, f"{idle:.0%}"
 
 
 def _start(server):
@@ -46,9 +38,8 @@ def _start(server):
     server.web = server.command.start("serve", "--port", server.port, *["--web-only"] * is_split)
     server.worker = server.start_worker() if is_split else server.web
     eventually(is_ready, every=0.01)
-    ready = time.perf_counter()
     assert fetch(server.port, "/contact/").status == 200
-    return ready - began, time.perf_counter() - ready
+    return time.perf_counter() - began
 
 
 def _work(api, route, first):

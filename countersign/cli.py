@@ -1,23 +1,19 @@
-import ctypes
 import gc
 import io
 import os
-import platform
 import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-M_ARENA_MAX = -8
+from infrastructure import heap
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack some letters.
-    if platform.libc_ver()[0] == "glibc":
-        # It would keep eight heaps for each core, each as large as it has ever been.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    heap.keep_one()
     # Assigned, not defaulted: a variable left over from another Django project must not win.
     is_demo = sys.argv[1:2] == ["demo"]
     os.environ["DJANGO_SETTINGS_MODULE"] = f"countersign.settings.{'demo' if is_demo else 'desk'}"

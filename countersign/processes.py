@@ -25,7 +25,7 @@ from accounts.models import Desk
 from agent.status.heartbeat import Heart
 from countersign import draining
 from countersign.celery import QUEUE_THREADS, app, make_app
-from infrastructure import doorbell, large_bodies, leases, shutdown
+from infrastructure import doorbell, heap, large_bodies, leases, shutdown
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ WebServer = BaseWSGIServer | MultiSocketServer
 
 # A run holds a socket and SQLite's two files, and a shell allows as few as 256 unless asked.
 OPEN_FILES = 8192
+TRIM_SECONDS = 5
 
 _heart = Heart()
 _workers: dict[str, Any] = {}
@@ -103,7 +104,8 @@ def run_until_stopped() -> NoReturn:
     connection.close()
     # Otherwise each full collection walks every loaded module, and all requests wait for it.
     gc.freeze()
-    shutdown.begun.wait()
+    while not shutdown.begun.wait(TRIM_SECONDS):
+        heap.trim()
     _finish()
     _exit(0)
 

@@ -80,6 +80,9 @@ def through_the_api(scene):
         fields = {"order_number": scene.new_order().number, "amount": "1.00", "reason": "Dented"}
         return {"tool": "refund_order", "arguments": fields}
 
+    def renaming():
+        return [scene.customer.pk], {"name": f"Maya {next(scene.numbers)}"}
+
     def send(method, name, arguments, data):
         response = getattr(client, method.lower())(reverse(name, args=arguments), data)
         assert response.status_code < 300, (name, response.text)
@@ -92,7 +95,7 @@ def through_the_api(scene):
         ("PATCH inquiry-detail", lambda: ([inquiry.pk], urgent), "urgent"),
         ("POST inquiry-messages", lambda: ([inquiry.pk], note), "Hello"),
         ("POST order-list", lambda: ([], order()), "KET0"),
-        ("PATCH customer-detail", lambda: ([scene.customer.pk], {"name": f"Maya {next(scene.numbers)}"}), "Maya"),
+        ("PATCH customer-detail", renaming, "Maya"),
         ("POST customer-notes", lambda: ([scene.customer.pk], {"body": "Kind."}), "Kind"),
         ("POST proposal-list", lambda: ([], refunding()), "refund_order"),
         ("POST proposal-approve", on_card, "executing"),

@@ -1,11 +1,14 @@
+import time
 from collections import defaultdict, deque
+from contextlib import suppress
 from sqlite3 import Connection
 from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-MOST_SPARE = 12
-_spare: dict[str, deque[Connection]] = defaultdict(lambda: deque(maxlen=MOST_SPARE))
+IDLE_SECONDS = 5
+_spares: dict[str, deque[tuple[Connection, float]]] = defaultdict(deque)
+"""For each file, with the time since when each has been idle. The last is the next to be used."""
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -17,7 +20,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         try:
-            return _spare[str(self.settings_dict["NAME"])].pop()
+            return self._spare.pop()[0]
         except IndexError:
             return super().get_new_connection(conn_params)
 
@@ -28,4 +31,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             super().close_if_unusable_or_obsolete()
         else:
             idle, self.connection = self.connection, None
-            _spare[str(self.settings_dict["NAME"])].append(idle)
+            self._spare.append((idle, now := time.monotonic()))
+            with suppress(IndexError):  # Another thread has taken it.
+                if now - self._spare[0][1] > IDLE_SECONDS:
+                    self._spare.popleft()[0].close()
+
+    @property
+    def _spare(self) -> deque[tuple[Connection, float]]:
+        return _spares[str(self.settings_dict["NAME"])]

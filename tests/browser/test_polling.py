@@ -68,3 +68,24 @@ def test_a_click_does_not_land_on_a_card_that_has_changed_under_the_pointer(demo
     supervisor.sees("that click did nothing")
     supervisor.press("Approve", within=card)
     expect(card).to_have_count(0)
+
+
+def test_a_region_rests_when_a_busy_desk_asks_but_is_still_refreshed(demo):
+    page, polls = demo("Agent").page, []
+    page.clock.install()
+    page.get_by_role("link", name="Inbox").click()
+
+    def busy(route):
+        polls.append(route.request.url)
+        route.fulfill(status=204, headers={"X-Rest": "1000"})
+
+    page.route("**/inbox/queue/*", busy)
+    with page.expect_event("requestfinished", lambda request: "/inbox/queue/" in request.url):
+        page.clock.run_for(2500)
+    for _turn in range(3):
+        page.wait_for_timeout(100)
+        page.clock.run_for(2000)
+    assert len(polls) == 1
+
+    with page.expect_response("**/inbox/queue/*"):
+        page.evaluate("htmx.trigger(document.body, 'refresh')")
