@@ -15,13 +15,12 @@ from agent.truth import rechecks
 from agent.webhooks import delivery, outbox
 from agent.whatif import control as what_ifs
 from agent.whatif import running as reruns
-from infrastructure.turns import taking_turns
+from infrastructure.turns import in_turn
 
 
 @shared_task
 def work_on_run(run_id: int) -> None:
-    with taking_turns():
-        runner.work_on(run_id)
+    in_turn(runner.work_on, run_id)
 
 
 @shared_task
@@ -46,8 +45,7 @@ def call_outside(call_id: int) -> None:
 
 @shared_task
 def check_reply(check_id: int) -> None:
-    with taking_turns():
-        rechecks.carry_out(check_id)
+    in_turn(rechecks.carry_out, check_id)
 
 
 @shared_task

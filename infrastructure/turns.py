@@ -1,22 +1,27 @@
 """Hundreds of threads may wait on the network, but only a few compute or hold a connection."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import connection
 
 _turns = threading.Semaphore(2)
+_in_line: dict[object, object] = {}
 _has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
 
 
-@contextmanager
-def taking_turns() -> Iterator[None]:
+def in_turn(work: Callable[[int], None], pk: int) -> None:
+    """A backlog is rung for again, so work that is already in line does not join it twice."""
+    place = object()
+    if _in_line.setdefault((work, pk), place) is not place:
+        return
     with _turns:
+        del _in_line[work, pk]
         token = _has_turn.set(True)
         try:
-            yield
+            work(pk)
         finally:
             _has_turn.reset(token)
 

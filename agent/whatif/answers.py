@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from accounts.models import AuditEntry
 from agent import gateway
 from agent.models import Run, Step
 from agent.runs import results
@@ -64,13 +65,13 @@ class FromRecord(Work):
             raise Stop(Run.Stop.HANDED_OVER)
         return result
 
-    def _answer(self, prepared: gateway.Prepared) -> Result:
+    def _result(self, prepared: gateway.Prepared, verdicts: list[AuditEntry]) -> Result:
         call = prepared.outcome
         if isinstance(call, gateway.Call) and call.tool.tier == Tier.READ:
             if (recorded := self._recorded(call)) is not None:
                 return recorded
             self._is_at_a_loss = not self._is_within_the_rows(call)
-        result = super()._answer(prepared)
+        result = super()._result(prepared, verdicts)
         wanting = {"order_not_found": "has_every_order", "ticket_not_found": "has_every_ticket"}
         if (whole := wanting.get(result.get("code", ""))) and not self._known[whole]:
             self._is_at_a_loss = True
