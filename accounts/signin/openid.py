@@ -79,7 +79,7 @@ def _describe(issuer: str) -> dict[str, Any]:
         raise Refusal("wrong_issuer", cause % {"url": url}) from None
     try:
         described = answer.json()
-    except ValueError:
+    except (ValueError, RecursionError):
         described = None
     if not (answer.is_success and isinstance(described, dict) and "issuer" in described):
         cause = _("%(url)s answered with status %(status)s and no OpenID configuration.")

@@ -77,10 +77,10 @@ def parse(text: str, file: Path | str) -> Case:
     try:
         # Amounts stay as they were written, and never pass through a float.
         return Case.model_validate(tomllib.loads(text, parse_float=str))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise _malformed(file, str(error)) from None
     except ValidationError as error:
         raise _malformed(file, faults.in_words(error)) from None
+    except (ValueError, RecursionError) as error:  # Not TOML, or a number too long for Python.
+        raise _malformed(file, str(error)) from None
 
 
 _parsed_once = lru_cache(maxsize=1024)(parse)

@@ -101,5 +101,5 @@ def _reports(answer: Answer, code: str) -> bool:
             each["name"] == TOOL["name"] and str(json.loads(each["arguments"])["code"]) == code
             for each in functions
         )
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         return False

@@ -16,7 +16,18 @@ CASES, SEED = int(os.environ.get("FUZZ_CASES", 25)), int(os.environ.get("FUZZ_SE
 MARKS = [*" \n\r\t-_=*>|#.,:;/\\@%&?!$+'\"()<[]{}`", "\r\n", "\n\n", "a", "A", "0", "1", "中", "。"]
 # Digits that int() refuses, letters that grow or change when folded, and marks that are not seen.
 ODD = [*"²٣①½Ⅷ１ßİﬁ㍿ﷺ\u0301\u200b\u202e\u2028\x85\x1c\x7f\ufeff😀"]
-FIGURES = ["-1", "00", "1e999", "NaN", "9" * 25, "9" * 4400, "0." + "1" * 40, "0001-01-01", "31/02"]
+FIGURES = [
+    "[" * 2000,
+    "-1",
+    "00",
+    "1e999",
+    "NaN",
+    "9" * 25,
+    "9" * 4400,
+    "0." + "1" * 40,
+    "0001-01-01",
+    "31/02",
+]
 PIECES = st.sampled_from(MARKS) | st.sampled_from(ODD) | st.sampled_from(FIGURES)
 BYTES = PIECES.map(str.encode) | st.sampled_from([b"\0", b"\xff", b"\xed\xa0\x80", b"\x81\x30"])
 VALUES = st.sampled_from(

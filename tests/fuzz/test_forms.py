@@ -25,7 +25,7 @@ def test_no_value_breaks_a_page(desk):
     pages = [path for _rule, _methods, path in stated(ids) if not path.startswith("/api/")]
     names = READ_WITHOUT_A_FORM.union(field_names())
 
-    for value in ("²", "a\0", "9" * 25, "9" * 4400):
+    for value in ("²", "a\0", "9" * 25, "9" * 4400, "[" * 2000):
         admin.data = dict.fromkeys(names, value)
         for method, path in ((method, path) for path in pages for method in ("GET", "POST")):
             try:

@@ -1,6 +1,7 @@
 """Looks for input on which a parser's work grows faster than the input does."""
 
 import gc
+import io
 import time
 from contextlib import suppress
 
@@ -14,18 +15,24 @@ from tests.reading.mails import html, raw
 from tickets.imports.sheets import cells, dates, figures
 from tickets.imports.sheets.results import Unreadable
 from tickets.mail import bodies
+from tickets.mail.intake import files
 from tickets.mail.reading import parse
 
 pytestmark = pytest.mark.fuzzing
 
-SIZE, NOTICEABLE = 12_000, 0.04
+SIZES, NOTICEABLE = (3900, 40_000), 0.03
 UNITS = [*MARKS, "1 ", "1,", "a ", "a.", "a@", "a-", "A ", "- ", "> ", " \n", "ﷺ", "$1", "refund "]
+UNITS += ["1:11"]
 
 
 def mails(text):
     with suppress(Refusal):
         bodies.new_html(parse(raw(**html(text))))
         parse(raw(text, From="mailer-daemon@example.org", Subject="Undelivered"))
+
+
+def an_mbox(text):
+    list(files.mails_in(io.BytesIO(f"From a\nTo: b\n\nFrom {text}".encode())))
 
 
 def a_cell(text):
@@ -47,9 +54,9 @@ def seconds(read, text):
 def too_slow(start, unit):
     """A quarter of the input should take a quarter of the time, and a sixteenth means a square."""
     slow = {}
-    for name, read in (READERS | {"mails": mails, "cells": a_cell}).items():
+    for name, read in (READERS | {"mails": mails, "mbox": an_mbox, "cells": a_cell}).items():
         read(start)  # Whatever it loads is loaded.
-        for size in (SIZE // 3, SIZE):  # Some read no further than the first.
+        for size in SIZES:  # Some read no further than 4,000 characters.
             whole, quarter = (f"{start}{unit * (n // len(unit))}x" for n in (size, size // 4))
             if (spent := seconds(read, whole)) > NOTICEABLE and spent > 10 * seconds(read, quarter):
                 slow[name] = round(spent, 2)

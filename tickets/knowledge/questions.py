@@ -26,9 +26,10 @@ _POINTS_TO = {
     for word in pointers.split()
 }
 _TOPICS = {words.stem(word) for word in _vocabulary["topics"].split()}
-_GREETING = re.compile(r"^\W*(?:hi|hello|hey|dear)\b[^,.!?\n]{0,20}[,!\n]", re.MULTILINE)
+_GREETING = re.compile(r"^[^\w\n]*(?:hi|hello|hey|dear)\b[^,.!?\n]{0,20}[,!\n]", re.MULTILINE)
 _SIGN_OFF = re.compile(
-    r"(?:^|(?<=[.!?。\n]))\s*(?:(?:many |kind |best |warm )?(?:thanks|thank you|regards|wishes)"
+    r"(?:^|(?<=[.!?。\n]))[^\S\n]*"
+    r"(?:(?:many |kind |best |warm )?(?:thanks|thank you|regards|wishes)"
     r"|cheers|best,|sincerely|谢谢)[^?]{0,60}\Z"
 )
 _SENTENCE = re.compile(r".+?(?:[!?。]+|\.(?=\s)|\n\s*\n|\Z)", re.DOTALL)

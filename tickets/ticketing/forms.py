@@ -56,8 +56,24 @@ class TicketForm(forms.Form):
         return one_line(self.cleaned_data["title"])
 
 
+class _JSONField(forms.JSONField):
+    """Django's own lets a very long number or deep nesting crash the page."""
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return super().to_python(value)
+        except (ValueError, RecursionError):
+            raise forms.ValidationError(self.error_messages["invalid"], "invalid") from None
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        try:
+            return super().bound_data(data, initial)
+        except (ValueError, RecursionError):
+            return None
+
+
 class SeenForm(forms.Form):
-    seen = forms.JSONField(widget=forms.HiddenInput)
+    seen = _JSONField(widget=forms.HiddenInput)
 
     def clean_seen(self) -> dict[str, str]:
         seen = self.cleaned_data["seen"]

@@ -13,7 +13,7 @@ from tickets.mail.intake.storing import HEAD
 from tickets.mail.reading import LARGEST
 
 _SEPARATOR = re.compile(
-    rb"From (?![ \t]*:).*(?:\d:\d\d.* \d{4}|\d{4} +\d+:\d\d)"
+    rb"From (?![ \t]*:).*(?:\d:\d\d.{0,40} \d{4}|\d{4} +\d+:\d\d)"
     rb"|From (?:-|[^\s@]++@\S++|MAILER-DAEMON)?\s*$"  # Some writers leave out the date.
 )
 _FIRST_SEPARATOR = re.compile(rb"From (?![ \t]*:)")

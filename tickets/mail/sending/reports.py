@@ -27,6 +27,10 @@ READERS: dict[str, Any] = {
 # They are used only to parse. The mailbox's own secret has been checked by then.
 NO_KEYS = {"webhook_secret": "unused", "webhook_signing_key": "unused"}
 TROUBLE = (EventType.BOUNCED, EventType.REJECTED, EventType.FAILED, EventType.DEFERRED)
+UNREADABLE = (
+    *(AnymailConfigurationError, AttributeError, LookupError, TypeError, ValueError),
+    *(ArithmeticError, RecursionError),
+)
 
 
 @csrf_exempt
@@ -39,7 +43,7 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
         return HttpResponse()
     try:
         events = READERS[mailbox.sends_by](**NO_KEYS).parse_events(request)
-    except (AnymailConfigurationError, AttributeError, LookupError, TypeError, ValueError):
+    except UNREADABLE:
         cause = f"This is not a delivery report from {mailbox.get_sends_by_display()}."
         return HttpResponse(cause, content_type="text/plain", status=HTTPStatus.BAD_REQUEST)
     for event in events:
