@@ -60,13 +60,11 @@ class Machine:
         )
         return check.returncode == 0
 
-    def get(self, path, client="127.0.0.1", **headers):
+    def ask(self, path, client="127.0.0.1", form=None, headers=None):
         trust = ssl.create_default_context(cafile=next(self.folder.rglob("root.crt")))
         options = {"context": trust, "source_address": (client, 0), "timeout": PATIENCE}
         with closing(HTTPSConnection("localhost", self.https, **options)) as connection:
-            connection.request(
-                "GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()}
-            )
+            connection.request("POST" if form else "GET", path, form, headers or {})
             return connection.getresponse()
 
     def _here(self, word):
@@ -115,21 +113,27 @@ def test_the_recipe_ends_in_a_desk_behind_https_with_a_backup(machine, browser):
     admin.press("Sign in")
     admin.sees("It arrived like this.")
     assert admin.page.goto(f"{machine.url}/attachments/1/").body() == PHOTO.content
-    cookies = {each["name"]: each["secure"] for each in admin.page.context.cookies()}
-    assert cookies["countersign_session"]
+    assert [c["secure"] for c in admin.page.context.cookies() if "session" in c["name"]] == [True]
+    [csrf] = [c for c in admin.page.context.cookies() if "csrf" in c["name"]]
     admin.page.close()
 
-    assert "max-age" in machine.get("/contact/").headers["Strict-Transport-Security"]
+    assert "max-age" in machine.ask("/contact/").headers["Strict-Transport-Security"]
     assert fetch(machine.http, "/", headers={"Host": "localhost"}).status == 308
     assert fetch(machine.port, "/contact/", headers={"X-Forwarded-Proto": "http"}).status == 301
 
-    # Bad keys are counted by client, whatever the client says of itself.
-    def status_for(client, claim):
-        headers = {"Authorization": "Bearer wrong", "X_Forwarded_For": claim}
-        return machine.get("/api/v1/orders/", client, **headers).status
+    # The form counts messages by client, whatever the client says of itself.
+    def writes(client, claim):
+        form = f"email={claim}@example.org&body=Hello&csrfmiddlewaretoken={csrf['value']}"
+        headers = {
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Cookie": f"{csrf['name']}={csrf['value']}",
+            "Origin": machine.url,
+            "X-Forwarded-For": claim,
+        }
+        return machine.ask("/contact/", client, form, headers).status
 
-    assert any(status_for("127.0.0.2", f"127.0.1.{n}") == 429 for n in range(250))
-    assert status_for("127.0.0.3", "127.0.0.2") == 401
+    assert any(writes("127.0.0.2", f"127.0.1.{n}") == 429 for n in range(2 * FROM_ONE_CLIENT + 1))
+    assert writes("127.0.0.3", "127.0.0.2") == 302
 
     backups = machine.start_backups()
     eventually(lambda: machine.is_healthy("backup"))
@@ -141,6 +145,6 @@ def test_the_recipe_ends_in_a_desk_behind_https_with_a_backup(machine, browser):
     )
 
     with ThreadPoolExecutor() as pool:  # A request during a restart waits, and is answered.
-        waiting = pool.submit(machine.get, "/contact/")
+        waiting = pool.submit(machine.ask, "/contact/")
         machine.start("web")
         assert waiting.result().status == 200

@@ -112,7 +112,13 @@ def make_everything_due(desk, monkeypatch):
     for n, chat in enumerate(paid):
         desk.supervisor.approve(chat.proposal)
         storing.receive(b"From: mail%d@example.org\nSubject: Hi\n\nWhere is my order?" % n, None)
-    each = ("inquiry.woken", "proposal.expired", "action.overdue", "action.done", "message.customer")
+    each = (
+        "inquiry.woken",
+        "proposal.expired",
+        "action.overdue",
+        "action.done",
+        "message.customer",
+    )
     return dict.fromkeys(each, EACH) | {"import.finished": 1}
 
 
@@ -139,7 +145,6 @@ def test_two_schedulers_do_everything_once(desk, workers, mailbox, receiver, mon
     eventually(lambda: receiver.received and not Run.objects.working().exists())
     assert {worker.stop(signal.SIGTERM) for worker in pair} == {0}
 
-    print(happened())
     assert {event: happened()[event] for event in expected} == expected
     assert Run.objects.filter(schedule__isnull=False).count() == EACH
     assert twice((e.event, e.subject, e.run_id, str(e.facts)) for e in since.all()) == []
