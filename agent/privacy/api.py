@@ -84,7 +84,7 @@ class PrivacyViewSet(KeyedViewSet):
     @extend_schema(request=ErasureSerializer, responses=ErasedSerializer)
     @erasure.mapping.post
     def erase(self, request: Request, pk: str) -> Response:
-        """For good. 409 while an action of theirs is unsettled, or an import is open."""
+        """For good. 409 if `confirm` is not theirs, an action is unsettled or an import is open."""
         rights.require_to_erase(self.actor)
         customer, typed = visible_customer(self.actor, int(pk)), parsed(ErasureSerializer, request)
         return Response({"counts": erasure.erase(self.actor, customer, typed["confirm"])})

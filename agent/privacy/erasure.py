@@ -14,7 +14,7 @@ from agent.privacy.copies import Copies
 from agent.privacy.holdings import Holdings, read
 from agent.privacy.work import Work
 from infrastructure import rates
-from infrastructure.refusals import Conflict, Refusal
+from infrastructure.refusals import Conflict
 from infrastructure.text import fold, one_line
 from tickets.models import Article, Customer, IncomingMail, Inquiry, Message, Order, Return
 from tickets.portal import contact, receipts
@@ -92,7 +92,7 @@ def erase(actor: User | None, customer: Customer, typed: str) -> dict[str, int]:
     """Returns how much of each kind there was."""
     rights.require_to_erase(actor)
     if fold(one_line(typed)) != fold(word := word_for(customer)):
-        raise Refusal("not_confirmed", _("To erase this customer, type “%s”.") % word)
+        raise Conflict("not_confirmed", _("To erase this customer, type “%s”.") % word)
     erasure = Erasure(customer)
     copies = Copies(erasure.own, erasure.work)
     with audit.refusals(actor, "customer.erasure_refused", customer), transaction.atomic():
