@@ -16,6 +16,7 @@ from tests.deployment.compose import CADDYFILE, ROOT, services
 from tests.support.processes import free_port
 from tests.support.rest import fetch
 from tests.support.waiting import PATIENCE, eventually
+from tickets.portal.contact import FROM_ONE_CLIENT
 
 pytestmark = [pytest.mark.deployment, pytest.mark.unmigrated]
 
