@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from functools import reduce
-from operator import add, or_
+from operator import add
 from typing import Any
 
 from django.db.models import Count, Q, Sum
@@ -43,7 +42,8 @@ def around(selection: Selection, measure: Measure, moments: Sequence[datetime]) 
         _between(measure, selection.period.midnight(day), moment)
         for day, moment in zip(days, moments, strict=True)
     )
-    early = _afresh(selection, measure, moments, reduce(or_, hours))
+    # A query each: asked for all of them at once, PostgreSQL reads the whole index.
+    early = [group for some in hours for group in _afresh(selection, measure, moments, some)]
     width = len(measure.by)
     too_late = [
         (step + 1, *rest[:width], *(-amount for amount in rest[width:])) for step, *rest in early
