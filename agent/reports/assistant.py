@@ -1,6 +1,5 @@
 """What the assistant resolved, and what it cost."""
 
-from collections import Counter
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -14,7 +13,7 @@ from agent.reports.selection import Selection
 
 
 def outcomes(selection: Selection) -> Report:
-    counts = Counter(dict(counting.in_period(selection, measures.OUTCOMES)))
+    counts = counting.sizes(counting.in_period(selection, measures.OUTCOMES))
     share = units.percent(counts[Outcome.RESOLVED], sum(counts.values()))
     in_short = _("Of new inquiries, those whose customer confirmed it. Silence does not count.")
     return shares(

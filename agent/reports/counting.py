@@ -51,11 +51,11 @@ def around(selection: Selection, measure: Measure, moments: Sequence[datetime]) 
     return _merged(measure, [*_count(selection, measure, days, None, None), *early, *too_late])
 
 
-def sizes(groups: Iterable[Group]) -> Counter[int]:
-    """Of each step, for a measure that has no sums."""
-    found = Counter[int]()
-    for step, *_by, size in groups:
-        found[step] += size
+def sizes(groups: Iterable[Group]) -> Counter[Any]:
+    """By the groups' first value, for a measure that has no sums."""
+    found = Counter[Any]()
+    for first, *_others, size in groups:
+        found[first] += size
     return found
 
 
@@ -63,7 +63,7 @@ def _count(
     selection: Selection, measure: Measure, steps: list[date], first: date | None, end: date | None
 ) -> list[Group]:
     midnight = selection.period.midnight
-    within = _between(measure, first and midnight(first), end and midnight(end))
+    within = _between(measure, *(midnight(day) if day else None for day in (first, end)))
     moments = [midnight(day) for day in steps]
     kept = reading.kept(selection, measure, steps, first, end)
     if kept is None:

@@ -53,7 +53,7 @@ def _of_inquiries(name: str, rows: Callable[[Scope], QuerySet[Any]], *by: Any) -
 
 def _times(target: Target) -> Measure:
     def rows(scope: Scope) -> QuerySet[Any]:
-        timed = scope.inquiries.annotate(
+        timed: QuerySet[Any] = scope.inquiries.annotate(
             seconds=_duration(scope, F(f"clock__{target}_seconds")),
             missed=F(f"clock__{target}_missed"),
         )
@@ -64,7 +64,9 @@ def _times(target: Target) -> Measure:
 
 def _waits(scope: Scope) -> QuerySet[Any]:
     cards = scope.cards.filter(autopilot_rule=None).exclude(run=None, decided_by=F("requester"))
-    return cards.annotate(seconds=_duration(scope, SecondsBetween("decided_at", "created_at")))
+    wait = _duration(scope, SecondsBetween("decided_at", "created_at"))
+    timed: QuerySet[Any] = cards.annotate(seconds=wait)
+    return timed
 
 
 def _of_refunds(name: str, rows: Callable[[Scope], QuerySet[Any]], inquiry: Any = None) -> Measure:

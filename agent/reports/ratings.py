@@ -11,7 +11,7 @@ SCORES = (5, 4, 3, 2, 1)
 
 
 def by_score(selection: Selection) -> Report:
-    counts = dict(counting.in_period(selection, measures.RATINGS))
+    counts = counting.sizes(counting.in_period(selection, measures.RATINGS))
     total, points = sum(counts.values()), sum(score * n for score, n in counts.items())
     mean = round(Decimal(points) / total, 2) if total else None
     of_how_many = ngettext(
@@ -23,6 +23,6 @@ def by_score(selection: Selection) -> Report:
         _("Customers' ratings"),
         _("Each inquiry's latest rating, if it was given in the period. 5 is the best."),
         (_("Rating"), _("Inquiries")),
-        [(score, counts.get(score, 0)) for score in SCORES],
+        [(score, counts[score]) for score in SCORES],
         [Figure(_("Rating"), units.NUMBER(mean), of_how_many % {"count": units.NUMBER(total)})],
     )

@@ -1,7 +1,7 @@
 """A period's finished runs, from which all of “Workflow or loop?” is added up."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
 
@@ -29,8 +29,9 @@ class Tally:
     runs: int
     successes: int
     paid: int
+    """In the smallest unit of cost."""
     ms: int
-    examples: tuple[int, ...]
+    examples: tuple[int, ...] = ()
 
 
 class Total:
@@ -59,8 +60,10 @@ class Total:
 def of(selection: Selection) -> list[Tally]:
     if __name__ not in selection.counted:
         examples, groups = _examples(selection), counting.in_period(selection, PATHS)
-        named = [(*group, examples.get(group[: len(PATHS.by)], ())) for group in groups]
-        selection.counted[__name__] = [Tally(*group) for group in named]
+        selection.counted[__name__] = [
+            replace(Tally(*group), examples=examples.get(group[: len(PATHS.by)], ()))
+            for group in groups
+        ]
     return list(selection.counted[__name__])
 
 

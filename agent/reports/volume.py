@@ -1,7 +1,5 @@
 """How many inquiries came, and what about."""
 
-from collections import Counter
-
 from django.utils.translation import gettext as _
 
 from agent.models import Intent
@@ -27,7 +25,7 @@ def over_time(selection: Selection) -> Report:
 
 def by_intent(selection: Selection) -> Report:
     names = {intent.key: str(intent) for intent in Intent.objects.all()} | {"": _("Not routed")}
-    counts = Counter(dict(sorted(counting.in_period(selection, measures.RECEIVED))))
+    counts = counting.sizes(sorted(counting.in_period(selection, measures.RECEIVED)))
     return shares(
         _("Volume by intent"),
         _("New inquiries by the intent that they have now, so corrections count."),

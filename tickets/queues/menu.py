@@ -12,7 +12,9 @@ from tickets.models.queues import SavedView
 from tickets.queues.filters import Queue
 
 MOST_COUNTED = 999
-COUNTED = tuple(queue for queue in Queue if queue not in (Queue.CLOSED, Queue.SPAM))
+COUNTED: tuple[Queue, ...] = tuple(
+    queue for queue in Queue if queue not in (Queue.CLOSED, Queue.SPAM)
+)
 
 Ids = tuple[int, ...]
 
