@@ -1,8 +1,12 @@
+from unittest.mock import patch
+
 import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
+from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
 
+from agent.models.summaries import Recount
 from agent.providers import transport
 from infrastructure import doorbell, leases
 from tests.support.desk import Desk
@@ -45,3 +49,16 @@ def model(model_server, settings):
     """Connects the in-process desk to a scripted model."""
     settings.MODEL, settings.MODEL_BASE_URL = "scripted", model_server.url
     return model_server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def flushing_by_deleting():
+    """Truncating makes a new file for every table and index, which takes longer than most tests."""
+
+    def sql_flush(operations, style, tables, **options):
+        # Last, because deleting from the others adds to it.
+        in_order = sorted(tables, key=lambda table: table == Recount._meta.db_table)
+        return ["; ".join(f"DELETE FROM {operations.quote_name(table)}" for table in in_order)]
+
+    with patch.object(DatabaseOperations, "sql_flush", sql_flush):
+        yield

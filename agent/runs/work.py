@@ -94,7 +94,7 @@ class Work:
                 self._answer(step, prepared, transaction.atomic())
         if step.failed and step.answered.get("code") == "shop_unreachable" and self.scope.blind:
             raise Stop(Run.Stop.SHOP_UNREACHABLE, self.scope.blind)
-        return step.answered
+        return dict(step.answered)
 
     def consult(
         self,
