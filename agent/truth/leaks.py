@@ -52,7 +52,8 @@ def _foreign_link(reply: str, record: Record) -> str:
         return ""
     said = record.inquiry.messages.filter(kind=Message.Kind.REPLY).values_list("body", flat=True)
     told = Run.objects.filter(inquiry=record.inquiry).values_list("instruction", flat=True)
-    parcels = [each.url for order in record.itemised_orders for each in order.shipments.all()]
+    orders = record.for_reply(reply).orders_with("shipments")
+    parcels = [each.url for order in orders for each in order.shipments.all()]
     ours = set(links_in("\n".join([record.shop_words, *said, *told, *parcels])))
     # A result may only be repeating the customer, as a ticket's description does.
     ours |= set(links_in(record.found)) - set(links_in(record.conversation))

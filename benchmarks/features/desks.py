@@ -76,4 +76,4 @@ class Scene:
         self.rows["order"] = self.new_order()
         chat = self.writes_again(f"{self.order} arrived broken, I want my money back")
         desk.work()
-        self.rows |= {"card": chat.proposal, "run": chat.run}
+        self.rows["card"] = chat.proposal
