@@ -30,7 +30,7 @@ SAMPLES = (
     "Yes.\n\n-- \nMaya\n\nOn Mon, 4 May 2026 at 10:00, Shop <a@shop.example> wrote:\n> Old\n> text",
     "---------- Forwarded message ---------\nFrom: Maya [mailto:m@example.org]\n"
     "Date: 4 May 2026\nSubject: Hi\nTo: a@shop.example\n\nWhere is it?",
-    "# Returns\n\n1. See [the form](https://shop.example/r) with code HERON35\n\n|a|b|\n|-|-|\n|1|2|",
+    "# Returns\n\n1. See [form](https://shop.example/r) with code HERON35\n\n|a|b|\n|-|-|\n|1|2|",
     'Dear {customer_name}, {{ order.id }} =?utf-8?q?O=C3=A9?= <o@example.org>, "A, B" <a@b.org>',
     "09:00-12, 13.30–18\n2030-12-24 Christmas Eve",
 )

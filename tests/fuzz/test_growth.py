@@ -22,7 +22,7 @@ pytestmark = pytest.mark.fuzzing
 
 SIZES, NOTICEABLE = (3900, 40_000), 0.03
 UNITS = [*MARKS, "1 ", "1,", "a ", "a.", "a@", "a-", "A ", "- ", "> ", " \n", "ﷺ", "$1", "refund "]
-UNITS += ["1:11"]
+UNITS += ["1:11", "如果 "]
 
 
 def mails(text):

@@ -41,7 +41,7 @@ _ASKS = re.compile(
 _PAUSE = re.compile(rf",|\n(?![a-z])|(?<=[{HAN}]) ")
 _DENIAL = re.compile(r"\b(?:not|never|cannot)\b|n't\b(?! know)|没|未|不了")
 _CONDITION = re.compile(
-    r"\b(?:if|because|in case)\b[^,;]*|(?:如果|要是|假如)[^,;]*?(?=[,;]|可以|能|怎么)"
+    r"\b(?:if|because|in case)\b[^,;]*|(?:如果|要是|假如)[^,;]{0,100}?(?=[,;]|可以|能|怎么)"
 )
 
 
