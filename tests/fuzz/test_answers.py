@@ -60,6 +60,12 @@ def test_a_posted_mail(post, data):
     assert post("mime", content_type, sent, receives_by=name) in (200, 400)
 
 
+def test_a_report_that_names_what_no_database_can_hold(post):
+    sent = json.dumps(report("resend", "\ud800\0"))
+
+    assert post("reports", "application/json", sent, sends_by="resend") == 200
+
+
 @fuzz(data=st.data(), share=0.5)
 def test_a_delivery_report(post, data):
     name = data.draw(st.sampled_from(list(reports.READERS)))

@@ -41,7 +41,7 @@ def test_text_never_becomes_markup(text):
 
     assert unescape(re.sub("</?mark>", "", marked)) == text
     assert "<" not in re.sub("</?mark>", "", marked)
-    assert not re.search(r'<script|<b |href="javascript', markdown.as_html(text))
+    assert not re.search(r'<script|<b |href="javascript:', markdown.as_html(text))
 
 
 def test_any_message_is_routed_and_any_reply_judged(desk):

@@ -52,8 +52,13 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse()
 
 
+def _text(value: Any) -> str:
+    """JSON can spell a null character, or half a character, and a database cannot hold them."""
+    return str(value).encode(errors="replace").decode().replace("\0", "")
+
+
 def _record(event: Any) -> None:
-    if mail := OutgoingMail.objects.filter(provider_id=event.message_id).first():
-        cause = str(event.mta_response or event.description or event.reject_reason or "")
-        recipients = [str(event.recipient)] if event.recipient else []
+    if mail := OutgoingMail.objects.filter(provider_id=_text(event.message_id)).first():
+        cause = _text(event.mta_response or event.description or event.reject_reason or "")
+        recipients = [_text(event.recipient)] if event.recipient else []
         bounces.record(mail, cause, recipients, is_delay=event.event_type == EventType.DEFERRED)
