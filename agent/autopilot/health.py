@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, User
+from accounts.models import Ability
 from agent.autopilot import basis, evidence
 from agent.autopilot.evidence import Verdict
 from agent.models import AutopilotRule, Proposal
@@ -93,5 +93,4 @@ def suspend(rule: AutopilotRule, ending: Ending) -> None:
 
     if AutopilotRule.objects.on().filter(pk=rule.pk).update(ended_at=timezone.now(), ending=ending):
         audit.record(None, "autopilot.suspended", rule, ending=ending)
-        news = sending.News(text, reverse("autopilot"))
-        sending.tell(User.objects.admins(), news, may_hear=lambda person: True)
+        sending.tell_admins(sending.News(text, reverse("autopilot")))

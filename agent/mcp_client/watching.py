@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts import audit
-from accounts.models import Ability, User
+from accounts.models import User
 from agent.mcp_client import commands
 from agent.models import CustomTool, McpOffer, McpServer
 from agent.models.mcp import version_of
@@ -131,5 +131,4 @@ def _tell_of_changes(server: McpServer, labels: list[str]) -> None:
 
 
 def _tell(server: McpServer, text: Callable[[], str], topic: str = "") -> None:
-    news = sending.News(text, server.get_absolute_url(), topic=topic)
-    sending.tell(User.objects.admins(), news, may_hear=lambda each: each.can(Ability.ADMINISTER))
+    sending.tell_admins(sending.News(text, server.get_absolute_url(), topic=topic))

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import Ability, Desk, User
+from accounts.models import Desk
 from accounts.models.desk import clean_bill
 from agent.models import Watch, Worker
 from agent.status import parts
@@ -59,4 +59,4 @@ def _tell_admins(reading: Reading) -> None:
         reverse("status"),
         topic=f"status:{reading.part}",
     )
-    sending.tell(User.objects.admins(), news, may_hear=lambda each: each.can(Ability.ADMINISTER))
+    sending.tell_admins(news)

@@ -6,7 +6,6 @@ from http import HTTPStatus
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, User
 from agent.models import WebhookEndpoint
 from agent.webhooks.attempts import Attempt
 from tickets.notifications import sending
@@ -50,6 +49,4 @@ def _warn(endpoint: WebhookEndpoint, *, has_stopped: bool) -> None:
 
     WebhookEndpoint.objects.filter(pk=endpoint.pk).update(is_warned_of=True)
     news = sending.News(text, endpoint.get_absolute_url(), topic=audit.name_of(endpoint))
-    sending.tell(
-        User.objects.admins(), news, may_hear=lambda person: person.can(Ability.ADMINISTER)
-    )
+    sending.tell_admins(news)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import people
-from accounts.models import AuditEntry, Role
+from accounts.models import AuditEntry, Role, User
 from agent.approvals import reminders
 from agent.autopilot import deciding, health, rules
 from agent.autopilot.kinds import STATUS_REPLY, Kind
@@ -124,6 +124,15 @@ def test_a_rule_is_suspended_when_its_admin_is_one_no_more(desk, is_demoted):
         f"Autopilot rule #{rule.pk} has suspended itself. "
         "Whoever turned it on is no longer an active admin."
     ]
+
+
+def test_a_deputy_who_is_no_admin_is_not_told_of_a_suspension(desk):
+    rule = turn_on(desk)
+    User.objects.filter(pk=desk.admin.user.pk).update(is_away=True, deputy=desk.agent.user)
+
+    health.suspend(rule, rule.Ending.SAMPLES)
+
+    assert (len(unread(desk.admin)), unread(desk.agent)) == (1, [])
 
 
 def test_a_sample_says_why_and_the_customer_cannot_draw_again(desk, draws):

@@ -50,6 +50,10 @@ def tell(people: Iterable[User], news: News, *, may_hear: Callable[[User], bool]
     Notification.objects.bulk_create(rows)
 
 
+def tell_admins(news: News) -> None:
+    tell(User.objects.admins(), news, may_hear=lambda person: person.can(Ability.ADMINISTER))
+
+
 def is_reached(person: User, may_hear: Callable[[User], bool]) -> bool:
     """Whether telling them tells someone who is there: them, or their deputy."""
     reader = person.deputy if person.is_away else person

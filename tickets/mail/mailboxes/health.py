@@ -6,7 +6,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.models import Ability, User
 from tickets.mail.mailboxes.faults import CAUSES, Fault
 from tickets.models import Mailbox
 from tickets.notifications import sending
@@ -26,8 +25,7 @@ def note(mailbox: Mailbox, fault: Fault, *, warns: bool = True) -> None:
             reverse("mailboxes"),
             topic=audit.name_of(mailbox),
         )
-        admins = User.objects.admins()
-        sending.tell(admins, news, may_hear=lambda person: person.can(Ability.ADMINISTER))
+        sending.tell_admins(news)
 
 
 @transaction.atomic
