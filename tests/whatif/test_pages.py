@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -70,6 +72,19 @@ def test_a_cancelled_what_if_never_starts_and_a_dead_one_says_so(desk):
     assert [each.status for each in WhatIf.objects.order_by("pk")] == ["cancelled", "interrupted"]
     assert not Rerun.objects.exclude(verdict=None).exists()
     assert desk.supervisor.clicks(f"{cancelled.get_absolute_url()}cancel/").status_code == 409
+
+
+def test_a_filter_holds_while_the_results_come_in(desk):
+    desk.receive("I want to speak to a person", subject="Unchanged result")
+    with desk.paused():
+        url = filled_in(start(desk.supervisor))
+        desk.rung.clear()
+
+    page = desk.supervisor.sees(f"{url}?only=different")
+
+    [polled] = re.findall(rf'hx-get="({url}live/[^"]*)"', page)
+    assert "Unchanged result" in desk.supervisor.sees(f"{url}live/")
+    assert "Unchanged result" not in desk.supervisor.sees(polled)
 
 
 def test_results_keep_to_the_viewers_teams_and_go_with_their_inquiry(desk):
