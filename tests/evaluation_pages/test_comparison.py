@@ -4,7 +4,7 @@ import pytest
 
 from agent.evaluation.comparison.cases import compare
 from agent.evaluation.comparison.wording import Wording
-from agent.models import AssistantSettings, Evaluation, Example, Intent, Rule
+from agent.models import AssistantSettings, Evaluation, Example, Intent, Lesson, Rule
 from tests.evaluation_pages.finished import case, finished, url
 from tickets.models import Policy
 
@@ -78,6 +78,19 @@ def test_the_page_shows_the_lines_that_changed_since_any_earlier_evaluation(desk
     assert "Be kind." not in page
     for line in ("tiny", "Brisk", "Broken: broken → Refund"):
         assert f"<ins>{line}</ins>" in page
+    assert "Omar" not in str(last.setup)
+
+
+def test_a_lesson_is_a_difference_once_it_is_confirmed(desk):
+    first = finished({"a": "passed"})
+    Lesson.objects.create(text="Never refund Omar.")
+    assert compare(first, finished({"a": "passed"})).differences == []
+
+    Lesson.objects.update(confirmed_by=desk.admin.user)
+    last = finished({"a": "failed"})
+
+    [difference] = compare(first, last).differences
+    assert [edit.label for edit in difference.edits] == ["Lessons"]
     assert "Omar" not in str(last.setup)
 
 

@@ -3,7 +3,7 @@
 import difflib
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Role
 from agent.evaluation.comparison.wording import Wording
-from agent.models import AssistantSettings, Evaluation, Example, Intent, ReplyTemplate, Rule
+from agent.models import AssistantSettings, Evaluation, Example, Intent, Lesson, ReplyTemplate, Rule
 from agent.replay import versions
 from agent.tools import TOOLS
 from tickets.models import Article, Policy
@@ -53,9 +53,11 @@ class Difference:
 
 def current() -> Setup:
     assistant = AssistantSettings.objects.get()
-    prompts = versions.every_prompt()
+    lessons = Lesson.objects.confirmed().order_by("pk").values_list("text", "intents", "tools")
     return {
-        "prompt": prompts | _fields(assistant, "policy"),
+        "prompt": versions.every_prompt()
+        | _fields(assistant, "policy")
+        | {"lessons": _tally(lessons)},
         "policy": {"policy": assistant.policy},
         "orders": _fields(Policy.objects.get()),
         "routing": _routing(),
@@ -92,15 +94,13 @@ def _edits(before: dict[str, str], after: dict[str, str], wording: Wording) -> I
 
 def _routing() -> dict[str, str]:
     rules = Rule.objects.values_list("name", "intent__key", "phrases", "senders")
-    # Only a digest of the examples, since they are customers' words and may have to be erased.
-    examples = list(Example.objects.values_list("intent__key", "text"))
     return {
         "intents": "\n".join(f"{intent.key} → {intent.path}" for intent in Intent.objects.all()),
         "rules": "\n".join(
             f"{name}: {', '.join([*phrases.splitlines(), *senders.splitlines()])} → {intent or '—'}"
             for name, intent, phrases, senders in rules
         ),
-        "examples": f"{len(examples)} #{_digest(examples)}",
+        "examples": _tally(Example.objects.values_list("intent__key", "text")),
     }
 
 
@@ -127,6 +127,12 @@ def _lines(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(value)
     return "" if value is None else str(value)
+
+
+def _tally(rows: Iterable[object]) -> str:
+    """For what may hold customers' words, and so may have to be erased."""
+    listed = list(rows)
+    return f"{len(listed)} #{_digest(listed)}"
 
 
 def _digest(content: object) -> str:

@@ -26,6 +26,7 @@ class Wording:
             "intents": _("Intents"),
             "rules": _("Rules"),
             "examples": _("Examples"),
+            "lessons": _("Lessons"),
             "articles": _("Articles"),
             "tools": _("Tools"),
         }
