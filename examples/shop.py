@@ -62,6 +62,11 @@ class Shop:
                     self.outcomes[key] = {"status": "done", "reference": reference}
             return self.outcomes[key]
 
+    def outcome_of(self, key: str) -> Json | None:
+        """It waits for an action under way, since the desk takes none to mean nothing was done."""
+        with self.lock:
+            return self.outcomes.get(key)
+
     def objection_to(self, action: Json) -> str:
         order = self.orders.get(action["order_number"])
         if order is None or action["operation"] not in self.operations:
@@ -107,8 +112,8 @@ class Handler(BaseHTTPRequestHandler):
         elif url.path == "/orders":
             found = shop.find(query.get("email", []), query.get("number", []))
             self.answer(200, {"results": found})
-        elif key in shop.outcomes:
-            self.answer(200, shop.outcomes[key])
+        elif outcome := shop.outcome_of(key):
+            self.answer(200, outcome)
         else:
             self.answer(404, {"status": "not_found"} if key != url.path else {})
 
