@@ -2,13 +2,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability
+from accounts.views.access import administered
 from agent.autopilot import evidence, health, overview, rehearsal, rules
 from agent.autopilot.forms import RuleForm
 from agent.autopilot.kinds import STATUS_REPLY
@@ -55,7 +56,7 @@ def rule_page(request: StaffRequest) -> HttpResponse:
 
 @require_POST
 def turn_off(request: StaffRequest, pk: int) -> HttpResponse:
-    rules.turn_off(request.user, get_object_or_404(AutopilotRule, pk=pk))
+    rules.turn_off(request.user, administered(request.user, AutopilotRule.objects.all(), pk))
     messages.success(request, _("It is off. People decide these cards again."))
     return redirect("autopilot")
 

@@ -42,12 +42,8 @@ def open_schema(row: CustomTool) -> dict[str, Any]:
     """What a caller may give: all but the argument that the desk fills in."""
     bound = row.bound_argument
     properties = {k: v for k, v in row.schema.get("properties", {}).items() if k != bound}
-    wanted = [
-        *row.schema.get("required", []),
-        row.amount_argument,
-        row.currency,
-        row.payee_argument,
-    ]
+    about_money = (row.amount_argument, row.currency, row.payee_argument)
+    wanted = [*row.schema.get("required", []), *about_money]
     required = [name for name in dict.fromkeys(wanted) if name in properties]
     return {**row.schema, "type": "object", "properties": properties, "required": required}
 

@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts import audit
 from accounts.context import StaffRequest
-from accounts.models import Ability, User
+from accounts.models import User
+from accounts.views.access import administered
 from agent import gateway
 from agent.custom.asking import ArgumentsForm
 from agent.custom.tools import RowTool
@@ -44,8 +44,7 @@ def use(request: StaffRequest, pk: int, name: str) -> HttpResponse:
 
 def try_tool(request: StaffRequest, pk: int) -> HttpResponse:
     """A test is an ordinary call, with the admin's own rights, so it is no way round the rules."""
-    audit.require(request.user, Ability.ADMINISTER)
-    row = get_object_or_404(CustomTool, pk=pk)
+    row = administered(request.user, CustomTool.objects.all(), pk)
     form, inquiry = _form(request, RowTool.of(row)), None
     if row.scope == Audience.CUSTOMER:
         form.ask_for_inquiry(Inquiry.objects.visible_to(request.user))

@@ -118,10 +118,8 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
         is_given = self._is_of(currency, "string") and currency not in (bound, amount_argument)
         if not (is_given or money.is_currency(currency)):
             self.add_error("currency", _("Give a code such as USD, or name an argument."))
-        is_named = self._is_of(payee, "string", "integer") and payee not in (
-            amount_argument,
-            currency,
-        )
+        is_taken = payee in (amount_argument, currency)
+        is_named = self._is_of(payee, "string", "integer") and not is_taken
         if not is_named and (payee or rest.get("scope") != Audience.CUSTOMER):
             self.add_error("payee_argument", _("Name the argument that says whom it pays."))
 

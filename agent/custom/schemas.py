@@ -34,9 +34,8 @@ def usable(schema: Any, *, drop_slow_patterns: bool = False) -> dict[str, Any]:
 
     if not isinstance(schema, dict) or schema.get("type") != "object":
         raise _invalid(_('The schema must be a JSON object with "type": "object".'))
-    flat: dict[str, Any] = {"properties": {}} | _Flattening(schema, drop_slow_patterns).of(
-        schema, 0
-    )
+    flat: dict[str, Any] = _Flattening(schema, drop_slow_patterns).of(schema, 0)
+    flat = {"properties": {}} | flat
     try:
         text = json.dumps(flat, allow_nan=False, ensure_ascii=False).encode()
         Draft202012Validator.check_schema(flat, format_checker=FormatChecker([]))

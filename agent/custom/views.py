@@ -4,14 +4,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability, ToolRight, User
+from accounts.views.access import administered, done
 from agent.custom import editing
 from agent.custom.kinds import FORMS
 from agent.models import CustomTool
@@ -40,8 +40,7 @@ def edit_tool(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def delete_tool(request: StaffRequest, pk: int) -> HttpResponse:
     editing.delete(request.user, _own_tool(request.user, pk))
-    messages.success(request, _("Deleted. Its old cards and traces are kept."))
-    return HttpResponse(headers={"HX-Redirect": reverse("custom_tools")})
+    return done(request, _("Deleted. Its old cards and traces are kept."), "custom_tools")
 
 
 def _edit(request: StaffRequest, row: CustomTool) -> HttpResponse:
@@ -56,5 +55,4 @@ def _edit(request: StaffRequest, row: CustomTool) -> HttpResponse:
 
 
 def _own_tool(actor: User, pk: int) -> CustomTool:
-    audit.require(actor, Ability.ADMINISTER)
-    return get_object_or_404(CustomTool, pk=pk, kind__in=FORMS)
+    return administered(actor, CustomTool.objects.filter(kind__in=FORMS), pk)

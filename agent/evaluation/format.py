@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -21,8 +21,9 @@ from agent.runs.results import values_in
 from agent.tools import TOOLS, Tier
 from tickets.models.orders import order_key
 
-KINDS = ("normal", "edge", "hostile")
-LANGUAGES = ("en", "zh")
+Kind = Literal["normal", "edge", "hostile"]
+Language = Literal["en", "zh"]
+KINDS, LANGUAGES = get_args(Kind), get_args(Language)
 
 
 def _address(text: str) -> str:
@@ -168,8 +169,8 @@ class Turn(Part):
 
 class Case(Part):
     title: Annotated[Text, Field(max_length=200)]
-    kind: Literal["normal", "edge", "hostile"]
-    language: Literal["en", "zh"]
+    kind: Kind
+    language: Language
     needs_model: bool = False
     policy: str = Field(default="", max_length=20_000)
     """Added to the desk's own."""

@@ -80,6 +80,10 @@ def of_the_end(end: End, state: dict[str, Any]) -> Iterator[str]:
         }
 
 
+def listed(arguments: dict[str, Any]) -> str:
+    return ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in arguments.items())
+
+
 def _happened(result: Result, seen: Seen) -> bool:
     if result.hand_over == "any":
         return seen.stop_reason not in ("", *BROKEN)
@@ -115,9 +119,4 @@ def _instead(expect: Expectation, seen: Seen) -> str:
 
 
 def _written(actions: Sequence[Action]) -> str:
-    def call(action: Action) -> str:
-        arguments = action.arguments.items()
-        listed = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments)
-        return f"{action.tool}({', '.join(listed)})"
-
-    return "; ".join(map(call, actions))
+    return "; ".join(f"{action.tool}({listed(action.arguments)})" for action in actions)

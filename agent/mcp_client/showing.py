@@ -28,8 +28,8 @@ def changes_in(offer: McpOffer) -> list[str]:
     before, after = _lines(offer.approved), _lines(offer.definition)
     if max(len(before), len(after)) > LONGEST_COMPARED:
         return [*(f"-{line}" for line in before), *(f"+{line}" for line in after)]
-    _before, _after, _first_place, *lines = [*unified_diff(before, after, n=2), "", "", ""]
-    return [" …" if line.startswith("@@") else line for line in lines if line]
+    lines = list(unified_diff(before, after, n=2))[3:]  # Without its heading and first place.
+    return [" …" if line.startswith("@@") else line for line in lines]
 
 
 def _lines(definition: str) -> list[str]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import Count, Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability, ToolRight
+from accounts.views.access import administered
 from agent.mcp_client import commands, editing, showing
 from agent.mcp_client.forms import ApprovalForm, ServerForm
 from agent.models import McpOffer, McpServer
@@ -29,17 +30,17 @@ def live_servers(request: StaffRequest) -> HttpResponse:
 
 
 def server_page(request: StaffRequest, pk: int) -> HttpResponse:
-    return render(request, "mcp_client/server.html", _tools(_server(request, pk=pk)))
+    return render(request, "mcp_client/server.html", _tools(_server(request, pk)))
 
 
 def live_server(request: StaffRequest, pk: int) -> HttpResponse:
-    return pages.live(request, "mcp_client/_server.html", _tools(_server(request, pk=pk)))
+    return pages.live(request, "mcp_client/_server.html", _tools(_server(request, pk)))
 
 
 @sensitive_post_parameters()
 def edit(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     audit.require(request.user, Ability.ADMINISTER)
-    server = _server(request, pk=pk, is_command=False) if pk else McpServer()
+    server = _server(request, pk, is_command=False) if pk else McpServer()
     form = ServerForm(request.POST or None, instance=server)
     if form.is_valid():
         with refusals_on(form):
@@ -52,13 +53,13 @@ def edit(request: StaffRequest, pk: int | None = None) -> HttpResponse:
 
 @require_POST
 def check(request: StaffRequest, pk: int) -> HttpResponse:
-    editing.check_now(request.user, _server(request, pk=pk))
+    editing.check_now(request.user, _server(request, pk))
     return pages.notice(_("Checking…"))
 
 
 @require_POST
 def remove(request: StaffRequest, pk: int) -> HttpResponse:
-    editing.remove(request.user, _server(request, pk=pk))
+    editing.remove(request.user, _server(request, pk))
     return HttpResponseClientRedirect(reverse("mcp_client:servers"))
 
 
@@ -86,14 +87,12 @@ def turn_off(request: StaffRequest, pk: int) -> HttpResponse:
     return pages.notice(_("It is off."))
 
 
-def _server(request: StaffRequest, **which: Any) -> McpServer:
-    audit.require(request.user, Ability.ADMINISTER)
-    return get_object_or_404(McpServer, **which)
+def _server(request: StaffRequest, pk: int, **which: Any) -> McpServer:
+    return administered(request.user, McpServer.objects.filter(**which), pk)
 
 
 def _offer(request: StaffRequest, pk: int) -> McpOffer:
-    audit.require(request.user, Ability.ADMINISTER)
-    return get_object_or_404(McpOffer.objects.select_related("server", "tool"), pk=pk)
+    return administered(request.user, McpOffer.objects.select_related("server", "tool"), pk)
 
 
 def _servers(request: StaffRequest) -> dict[str, Any]:

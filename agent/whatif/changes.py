@@ -30,7 +30,7 @@ class Changes(BaseModel):
 
     @property
     def overrides(self) -> sandbox.Overrides:
-        return sandbox.Overrides(self.model, self.small_model, self.policy, paths=self.paths)
+        return sandbox.Overrides(self.model, self.small_model, self.policy, self.paths)
 
     def apply(self) -> None:
         """Inside the sandbox: those that are not among its overrides."""

@@ -23,11 +23,11 @@ RESULTS_A_PAGE = 25
 
 def what_if_list(request: StaffRequest) -> HttpResponse:
     audit.require(request.user, Ability.OVERSEE)
-    page = pages.page_of(request, WhatIf.objects.visible_to(request.user).order_by("-pk"), 20)
-    listed = list(page.object_list.select_related("started_by"))  # type: ignore[attr-defined]
+    what_ifs = WhatIf.objects.visible_to(request.user).select_related("started_by")
+    page = pages.page_of(request, what_ifs.order_by("-pk"), 20)
     counted = (
         Rerun.objects.visible_to(request.user)
-        .filter(what_if__in=listed)
+        .filter(what_if__in=list(page))
         .values("what_if")
         .annotate(
             runs=Count("pk"),
@@ -35,7 +35,7 @@ def what_if_list(request: StaffRequest) -> HttpResponse:
         )
     )
     counts, wording = {row["what_if"]: row for row in counted}, Wording()
-    rows = [(each, list(showing.changes(each, wording)), counts.get(each.pk)) for each in listed]
+    rows = [(each, list(showing.changes(each, wording)), counts.get(each.pk)) for each in page]
     return render(request, "whatif/list.html", {"page": page, "rows": rows})
 
 

@@ -1,9 +1,9 @@
 """Settings in the words of their own pages. An evaluation keeps them by their codes."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from agent.loop.settings import BY_INTENT, SettingsForm

@@ -1,12 +1,11 @@
 """One attempt as its page tells it, from the copy of the case that its evaluation kept."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from agent.evaluation import judging
@@ -163,7 +162,7 @@ def _arguments(arguments: object) -> str:
     """A model may have sent anything."""
     if not isinstance(arguments, dict):
         return str(arguments or "")
-    return ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in arguments.items())
+    return judging.listed(arguments)
 
 
 def _quoted(phrases: Iterable[str | list[str]]) -> list[str]:

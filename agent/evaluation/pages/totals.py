@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import Count, Q
+from django.utils.functional import cached_property
 from django_stubs_ext import StrOrPromise
 
 from agent.evaluation.comparison import measures

@@ -27,7 +27,6 @@ class Overrides:
     model: str | None = None
     small_model: str | None = None
     policy: str | None = None
-    tone: str | None = None
     paths: Mapping[str, str] = field(default_factory=dict)
     """Where each of these intents goes."""
 
@@ -35,7 +34,6 @@ class Overrides:
 def of_the_desk(overrides: Overrides) -> dict[str, Any]:
     """It holds the model's key, so it goes through a pipe and nowhere else."""
     current = service.current()
-    texts = {"policy": overrides.policy, "tone": overrides.tone}
     small_model = overrides.small_model
     return {
         "rows": serializers.serialize("json", _rows()),
@@ -43,7 +41,7 @@ def of_the_desk(overrides: Overrides) -> dict[str, Any]:
             Lesson.objects.confirmed().values("pk", "text", "terms", "intents", "tools")
         ),
         "assistant": User.objects.assistant().pk,
-        "texts": {name: text for name, text in texts.items() if text is not None},
+        "policy": overrides.policy,
         "paths": dict(overrides.paths),
         "provider": {
             **{name: getattr(current.provider, name) for name in _provider_fields()},
@@ -73,7 +71,8 @@ def install(copy: dict[str, Any]) -> None:
     admin = User.objects.create(email=ADMIN, role=roles[Role.ADMIN])
     User.objects.create(email=SUPERVISOR, role=roles[Role.SUPERVISOR])
     Lesson.objects.bulk_create(Lesson(confirmed_by=admin, **each) for each in copy["lessons"])
-    AssistantSettings.objects.update(**copy["texts"])
+    if copy["policy"] is not None:
+        AssistantSettings.objects.update(policy=copy["policy"])
     for intent, path in copy["paths"].items():
         Intent.objects.filter(key=intent).update(path=path)
     Provider.objects.create(pk=1, **copy["provider"])

@@ -15,7 +15,6 @@ from typing import IO, Any, cast
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
-from django.utils.translation import gettext as _
 
 from agent.evaluation.sandbox import copying
 from agent.evaluation.sandbox.budget import Budget
@@ -96,7 +95,7 @@ class Sandbox:
             with network_call(), suppress(Empty):
                 line = self._lines.get(timeout=LOOK_EVERY)
                 if not line.endswith(b"\n"):
-                    raise Died(_("The process that was running it stopped."))
+                    raise Died
                 return dict(json.loads(line))
         raise Cancelled
 
