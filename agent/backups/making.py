@@ -54,7 +54,7 @@ def back_up(folder: Path, keep: int | None = None) -> Path:
 @contextmanager
 def workspace(folder: Path) -> Iterator[Path]:
     """A private folder for one process at a time. Each clears what a killed one left there."""
-    with FileLock(f"{folder}.lock"):
+    with FileLock(folder.with_suffix(".lock")):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(mode=0o700)
         try:

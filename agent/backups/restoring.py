@@ -59,9 +59,11 @@ def _require_room_for(manifest: Manifest, key: str) -> None:
 
 def _take_key(key: str, scratch: Path) -> None:
     if key != settings.SECRET_KEY:
-        (scratch / archive.KEY).touch(mode=0o600)
-        (scratch / archive.KEY).write_text(key)
-        (scratch / archive.KEY).replace(settings.DATA_DIR / archive.KEY)
+        (draft := scratch / archive.KEY).touch(mode=0o600)
+        with draft.open("w") as file:
+            print(key, end="", file=file, flush=True)
+            os.fsync(file.fileno())
+        draft.replace(settings.DATA_DIR / archive.KEY)
         settings.SECRET_KEY = key  # A migration may read or write secrets.
 
 
@@ -81,7 +83,7 @@ def _put_files(path: Path) -> None:
 
 def _store(name: str, content: IO[bytes]) -> None:
     # A storage may seek, and each step back would unpack the archive again from its start.
-    with tempfile.SpooledTemporaryFile(archive.BLOCK, dir=settings.DATA_DIR) as copy:
+    with tempfile.SpooledTemporaryFile(archive.BLOCK, dir=str(settings.DATA_DIR)) as copy:
         shutil.copyfileobj(content, copy)
         copy.seek(0)
         default_storage.save(name, File(copy, name))
