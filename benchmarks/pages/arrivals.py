@@ -24,7 +24,8 @@ MAILBOX = "help@example.com"
 
 
 def time_all(repeats):
-    """Last of all, since it adds to the history."""
+    """What arrives is deleted afterwards, so that a kept history is the same for each run."""
+    arrived = Inquiry.objects.filter(pk__gt=Inquiry.objects.latest("pk").pk)
     Mailbox.objects.all().only("pk").delete()  # A kept one has secrets under another run's key.
     Mailbox.objects.create(address=MAILBOX, team=Team.objects.first())
     results = {}
@@ -35,8 +36,9 @@ def time_all(repeats):
             many = range(repeats // AN_HOUR_FROM_ONE_SENDER + 1)
             senders = [f"{uuid.uuid4().hex}@example.org" for _each in many]
             results[name][viewer] = _median(prepare(cycle(senders), email), repeats)
-            done = Inquiry.objects.filter(address__in=senders, runs__status="queued")
+            done = arrived.filter(address__in=senders, runs__status="queued")
             assert index.matching(done, "parcel").count() == repeats + 1, name
+    arrived.delete()
     return results
 
 

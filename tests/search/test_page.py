@@ -8,7 +8,7 @@ from accounts.models import Team
 from tickets.inquiries import conversation
 from tickets.knowledge import editing
 from tickets.models import Inquiry, Ticket
-from tickets.search import highlights, results, words
+from tickets.search import highlights, index, results, words
 
 
 def page(person, query):
@@ -104,3 +104,12 @@ def test_an_empty_result_says_what_to_try_and_a_bad_link_is_refused(desk):
     assert "Search for words" in page(desk.agent, "")
     for bad in ("only=people", "before=x", f"before={10**30}"):
         assert desk.agent.browser.get(f"/search/?q=a&{bad}").status_code == 400
+
+
+def test_a_common_word_finds_the_same_as_a_rare_one_would(desk, monkeypatch):
+    chats = [desk.receive(body, route="none") for body in ("Kettle", "Kettle", "Lid") * 2]
+    monkeypatch.setattr(index, "COMMON", 1)
+    for few in (3, 1000):  # As on a large desk, and on one with fewer inquiries than that.
+        monkeypatch.setattr(index, "FEW", few)
+        found = index.matching(Inquiry.objects.order_by("pk"), "kettle")
+        assert [each.pk for each in found] == [chats[at].pk for at in (0, 1, 3, 4)]

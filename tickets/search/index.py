@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from django.db import connections, models, transaction
+from django.db import connection, connections, models, transaction
 
 from infrastructure import bulk
 from tickets.models import Article, Customer, Inquiry, Order, Ticket
@@ -17,6 +17,8 @@ M = TypeVar("M", bound=models.Model)
 MOST_BYTES = 900_000
 """Of one thing's distinct terms. PostgreSQL refuses a tsvector of a megabyte."""
 BATCH, FEW = 500, 1000
+COMMON = 10
+"""More of `FEW` inquiries than this have a common word."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,23 @@ def matching(rows: models.QuerySet[M], query: str) -> models.QuerySet[M]:
     entries = KINDS[rows.model].entry.objects.filter(is_found)
     # Asked for the newest few, PostgreSQL reads back from the newest until it has them. That is
     # quick for a common word but reads every row for a rare one, so those are looked up first.
-    some = list(entries.values_list("pk", flat=True)[:FEW])
+    some = list(_to_count(entries)[:FEW])
     return rows.filter(pk__in=some if len(some) < FEW else entries.values("pk"))
+
+
+def _to_count(entries: models.QuerySet[Any]) -> models.QuerySet[Any, int]:
+    """Their ids. For a common word, noughts come first, so that its index is never reached.
+
+    PostgreSQL's reads all of a word's rows before it gives one.
+    """
+    ids = entries.values_list("pk", flat=True)
+    if entries.model is not InquiryEntry or connection.vendor != "postgresql":
+        return ids
+    every = InquiryEntry.objects.all()
+    # At both ends, since a word of this week alone is rare, and reading back would not find more.
+    ends = (every.order_by(order).values("pk")[:FEW] for order in ("-pk", "pk"))
+    is_common = (models.Exists(ids.filter(pk__in=end)[COMMON:]) for end in ends)
+    return every.filter(*is_common).values_list(models.Value(0), flat=True).union(ids, all=True)
 
 
 def terms_of(rows: models.QuerySet[Any], among: set[str]) -> dict[int, set[str]]:
@@ -136,11 +153,11 @@ def rebuild(rows: models.QuerySet[Any]) -> int:
 
 def install(using: str, **kwargs: Any) -> None:
     """After every migration, because SQLite drops a table's triggers when the table is altered."""
-    connection = connections[using]
-    tables = connection.introspection.table_names()
+    migrated = connections[using]
+    tables = migrated.introspection.table_names()
     for kind in KINDS.values():
         if kind.entry._meta.db_table in tables:
-            database.install(connection, kind.entry)
+            database.install(migrated, kind.entry)
 
 
 def _terms(texts: list[str]) -> set[str]:
