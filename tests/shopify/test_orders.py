@@ -70,6 +70,14 @@ def test_a_search_never_brings_an_order_that_only_looks_alike(shopify):
     assert numbers() == {"#1001", "#1002"}
 
 
+def test_a_call_may_name_more_orders_than_one_search_brings(shopify, monkeypatch):
+    monkeypatch.setattr(finding, "MOST_PAGES", 2)
+    names = [shopify.add()["name"] for _ in range(25)]
+    refresh.named(Order.objects.all(), names)
+
+    assert numbers() == set(names)
+
+
 def test_orders_and_their_lines_are_read_page_by_page(shopify):
     shopify.add("90.0", [line(f"Tea {number}", "1.0") for number in range(90)])
     for _ in range(11):

@@ -14,6 +14,8 @@ from tickets.connections.shopify.client import Client
 from tickets.models.orders import order_key
 
 MOST_PAGES, MOST_LINES = 5, 2000
+NUMBERS_A_SEARCH = 20
+"""Well below what its pages hold, since look-alikes take up room too."""
 
 
 class Unusable(NamedTuple):
@@ -28,11 +30,11 @@ def by_email(client: Client, email: str) -> list[Order | Unusable]:
 
 
 def by_number(client: Client, numbers: Sequence[str]) -> list[Order | Unusable]:
-    if not (keys := set(filter(None, map(order_key, numbers)))):
-        return []
-    names = (name for number in numbers for name in (number, f"#{number.removeprefix('#')}"))
-    search = " OR ".join(f"name:{_phrase(name)}" for name in dict.fromkeys(names))
-    return _search(client, search, lambda order: order_key(order.name) in keys)
+    return [
+        order
+        for start in range(0, len(numbers), NUMBERS_A_SEARCH)
+        for order in _named(client, numbers[start : start + NUMBERS_A_SEARCH])
+    ]
 
 
 def the_order(client: Client, number: str) -> Order:
@@ -45,6 +47,14 @@ def the_order(client: Client, number: str) -> Order:
             raise Refusal("order_gone", _("The shop does not show order %s.") % number)
         case _several:
             raise Refusal("ambiguous_order", _("Shopify has several orders named %s.") % number)
+
+
+def _named(client: Client, numbers: Sequence[str]) -> list[Order | Unusable]:
+    if not (keys := set(filter(None, map(order_key, numbers)))):
+        return []
+    names = (name for number in numbers for name in (number, f"#{number.removeprefix('#')}"))
+    search = " OR ".join(f"name:{_phrase(name)}" for name in dict.fromkeys(names))
+    return _search(client, search, lambda order: order_key(order.name) in keys)
 
 
 def _phrase(text: str) -> str:
