@@ -42,6 +42,12 @@ def test_text_is_readable_whatever_its_label(text, codec, label):
     assert read(text.encode(codec), Content_Type=f'text/plain; charset="{label}"').text == text
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_paragraphs_stay_apart_whatever_ends_a_line(end):
+    text = "Hello,\n\nit is dented.\nMaya"
+    assert read(text.replace("\n", end).encode()).text == text
+
+
 def test_one_damaged_character_does_not_spoil_the_rest():
     assert read(CHINESE.encode() + b"\xe6\0").text == CHINESE + "\ufffd"
 

@@ -18,6 +18,8 @@ MAILS = ("message/rfc822", "message/global")
 _TEXTS = ("text/plain", "text/html", "text/enriched", "text/richtext")
 _FOR_OTHER_DEVICES = ("text/x-amp-html", "text/watch-html")
 _EMBEDDED = re.compile(r"""(?i)(?<=src=["'])data:(image/[\w+.-]+);base64,([a-z0-9+/=\s]*)""")
+# Some programs double the CR before an LF. Without an LF, each CR ends a line.
+_LINE_END = re.compile(r"(?<!\r)\r++\n|\r")
 _META_CHARSET = re.compile(rb"""(?i)<meta[^<>]*charset=["']?([\w-]+)""")
 _NOT_IN_A_NAME = re.compile(r"[\0-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
@@ -80,7 +82,7 @@ class Content:
         charset = part.keyword("charset")
         if part.media_type == "text/html" and (meta := _META_CHARSET.search(part.content[:4096])):
             charset = charset or meta[1].decode()
-        text = re.sub(r"\r+\n?", "\n", charsets.decode(part.content, charset))
+        text = _LINE_END.sub("\n", charsets.decode(part.content, charset))
         if part.media_type == "text/html":
             html = _EMBEDDED.sub(self._detach, text, MOST_EMBEDDED)[: self.room_for_html]
             self.room_for_html -= len(html)
