@@ -163,6 +163,14 @@ def test_the_same_customer_twice_is_one(read):
     ]
 
 
+def test_an_account_status_is_read_however_it_is_typed(read):
+    rows = "a@example.org,Active.\nb@example.org,ａｃｔｉｖｅ\nc@example.org,gold\n"
+    reading = read(f"email,account_status\n{rows}", "customers")
+
+    assert [each["account_status"] for each in reading.records] == ["active", "active"]
+    assert reading.faults == [(4, "account_status")]
+
+
 def test_shopifys_customers_are_read(read):
     file = "First Name,Last Name,Email,Phone,Total Spent,Total Orders\nJo,Berg,,'+4930123456,5,1\n"
 

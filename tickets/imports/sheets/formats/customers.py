@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from tickets.customers.contacts import spelling
-from tickets.imports.sheets.cells import Cell, narrow, shown
+from tickets.imports.sheets.cells import Cell, gist, narrow, shown
 from tickets.imports.sheets.layouts import Facts, Holds, Layout, Misfit, plain_field
 from tickets.models import Contact, Customer
 
 CODE, TEXT = Holds.CODE, Holds.TEXT
+STATUSES = {gist(status): status for status in Customer.AccountStatus.values}
 SEPARATORS = {"email": r"[\s,;]+", "phone": r"[\n,;]+", "marketplace": r"\n+"}
 
 
@@ -47,8 +48,8 @@ def _key(row: Mapping[str, Cell]) -> str:
 def _finish(customer: Facts) -> None:
     if name := f"{customer.pop('first_name', '')} {customer.pop('last_name', '')}".strip():
         customer.setdefault("name", name)
-    if "account_status" in customer:
-        customer["account_status"] = customer["account_status"].lower()
+    if status := customer.get("account_status"):
+        customer["account_status"] = STATUSES.get(gist(status), status)
     contacts = dict.fromkeys(
         (kind, _spelled(kind, typed))
         for kind, separator in SEPARATORS.items()
