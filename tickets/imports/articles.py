@@ -3,17 +3,15 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from infrastructure.refusals import Conflict, Refusal
+from tickets.imports.sheets.layouts import Facts
 from tickets.knowledge import editing
 from tickets.models import Article
 from tickets.outcomes import Outcome
-
-Facts = dict[str, Any]
 
 FIELDS = ("body", "is_public")
 

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from accounts import audit
 from accounts.models import AuditEntry, User
 from tickets.customers import of_the_shop
 from tickets.customers.of_the_shop import Person, Way
+from tickets.imports.sheets.layouts import Facts
 from tickets.models import Contact, Customer
 from tickets.outcomes import Outcome, atomically
 from tickets.search import index
-
-Facts = dict[str, Any]
 
 EMAIL, ACTIVE = Contact.Kind.EMAIL, Customer.AccountStatus.ACTIVE
 CORRECTIONS = ("customer.renamed", "customer.contact_removed")

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from accounts.models import User
 from infrastructure.refusals import Refusal
 from tickets.imports import articles, customers, products
+from tickets.imports.sheets.layouts import Facts
 from tickets.imports.sheets.results import Kind
 from tickets.orders import facts
 from tickets.outcomes import Outcome
 
-Facts = dict[str, Any]
 Outcomes = Sequence[Outcome | Refusal]
 
 

@@ -11,12 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from infrastructure.money import Money
+from tickets.imports.sheets.layouts import Facts
 from tickets.imports.sheets.results import Kind
 from tickets.models import Article, Import, Order
 from tickets.orders.facts import KNOWN_BY
 from tickets.outcomes import Outcome
-
-Facts = dict[str, Any]
 
 OUTCOMES = {
     Outcome.NEW: _("New"),

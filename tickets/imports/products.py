@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from infrastructure.refusals import Refusal
+from tickets.imports.sheets.layouts import Facts
 from tickets.models import Product, Variant
 from tickets.orders import catalogue
 from tickets.outcomes import Outcome
-
-Facts = dict[str, Any]
 
 
 def foresee(batch: Sequence[Facts]) -> list[Outcome | Refusal]:

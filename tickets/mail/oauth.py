@@ -111,6 +111,11 @@ def access_token(mailbox: Mailbox) -> str:
     return answer.access_token
 
 
+def proof(username: str, token: str) -> str:
+    """What XOAUTH2 tells an IMAP or SMTP server."""
+    return f"user={username}\1auth=Bearer {token}\1\1"
+
+
 def forget_access_token(mailbox: Mailbox) -> None:
     """After a server has refused it: the next refresh tells whether access was withdrawn."""
     Mailbox.objects.filter(pk=mailbox.pk).update(access_token="")

@@ -1,10 +1,8 @@
 """Mail is saved with the change that causes it. `sending.delivery` sends it afterwards."""
 
 from collections.abc import Sequence
-from email.utils import parseaddr
 from typing import Any
 
-from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends import base
 from django.utils import translation
@@ -56,13 +54,12 @@ def queue(
     **content: Any,
 ) -> OutgoingMail:
     sender = senders.of(inquiry)
-    domain_of = sender.address if sender else parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
     mail: OutgoingMail = OutgoingMail.objects.create(
         kind=kind,
         to=to,
         subject=one_line(subject)[:300],
         signature=signature(author, sender) if inquiry else "",
-        message_id=ours.new_message_id(domain_of),
+        message_id=ours.new_message_id((sender or senders.operator()).address),
         status=status_for(to, inquiry, sender),
         **content,
     )

@@ -3,45 +3,23 @@
 import hashlib
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from email.utils import parseaddr, parsedate_to_datetime
-from functools import cached_property
-from typing import Any
+from email.utils import parsedate_to_datetime
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from accounts.models import User
-from infrastructure import writes
 from infrastructure.prepared import prepared
 from tickets.mail import reading
 from tickets.mail.reading import Address, Kind, ParsedMail
+from tickets.mail.sending import senders
 from tickets.models import IncomingMail, Mailbox
 
 RECENT = timedelta(days=1)
 """A mail from a file is old beyond this."""
 EARLIEST = datetime(1980, 1, 1, tzinfo=UTC)
 MOST_REFERENCES = 100
-
-
-class Settled(Exception):
-    """Another process has given this mail its outcome. Raising it undoes our own."""
-
-
-def settle(mail: IncomingMail, **fields: Any) -> None:
-    changed = {name: value for name, value in fields.items() if value != getattr(mail, name)}
-    if not writes.update_if(mail, {"outcome": ""}, changed | {"outcome": fields["outcome"]}):
-        raise Settled
-    for name, value in fields.items():
-        setattr(mail, name, value)
-
-
-def envelope_of(parsed: ParsedMail, sender: Address | None) -> dict[str, Any]:
-    return {
-        "sender": sender.address[:254] if sender else "",
-        "sender_name": sender.name[:200] if sender else "",
-        "subject": parsed.subject[:255],
-    }
 
 
 class Arrival:
@@ -51,7 +29,7 @@ class Arrival:
         """Who has let it in from the quarantine, and so vouches for it."""
         self.recipients = {each.address for each in (*parsed.to, *parsed.cc)}
         self.mailbox = mail.mailbox or self._likeliest_mailbox()
-        self.own = {parseaddr(settings.DEFAULT_FROM_EMAIL)[1].lower()}
+        self.own = {senders.operator().address.lower()}
         self.own |= self.mailbox.own_addresses if self.mailbox else set()
 
     @cached_property

@@ -14,7 +14,8 @@ from tickets.customers import known
 from tickets.inquiries import conversation, history, reading
 from tickets.inquiries.conversation import Route
 from tickets.mail import bodies
-from tickets.mail.intake.arrival import Arrival, envelope_of, settle
+from tickets.mail.intake.arrival import Arrival
+from tickets.mail.intake.settling import envelope_of, settle
 from tickets.mail.reading import Address, File, Forward
 from tickets.mail.reading import Kind as MailKind
 from tickets.models import IncomingMail, Inquiry, Message

@@ -16,7 +16,8 @@ from infrastructure.languages import in_english
 from infrastructure.refusals import Refusal
 from tickets.mail import reading
 from tickets.mail.intake import sorting
-from tickets.mail.intake.arrival import Arrival, Settled, envelope_of, settle
+from tickets.mail.intake.arrival import Arrival
+from tickets.mail.intake.settling import Settled, envelope_of, settle
 from tickets.models import IncomingMail, Mailbox, Original
 
 logger = logging.getLogger(__name__)

@@ -2,10 +2,9 @@ import re
 from typing import Any
 
 from django import forms
-from django.core.validators import RegexValidator, validate_email, validate_ipv46_address
+from django.core.validators import RegexValidator, validate_ipv46_address
 from django.utils.translation import gettext_lazy as _
 
-MOST_ALIASES = 50
 _HOST = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 one_line_only = RegexValidator(r"[\x00-\x1f\x7f]", _("Give this on one line."), inverse_match=True)
 
@@ -37,23 +36,3 @@ class SecretField(forms.CharField):
         widget = forms.PasswordInput({"autocomplete": "new-password"})
         options |= {"max_length": 4000, "required": False, "validators": [one_line_only]}
         super().__init__(widget=widget, **options)
-
-
-class AddressesField(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        addresses = list(dict.fromkeys(re.findall(r"[^\s,;，；]+", super().clean(value).lower())))
-        if len(addresses) > MOST_ALIASES:
-            raise forms.ValidationError(_("Give at most %(most)s.") % {"most": MOST_ALIASES})
-        for address in addresses:
-            try:
-                validate_email(address)
-            except forms.ValidationError:
-                cause = _("“%(text)s” is not an email address.") % {"text": address}
-                raise forms.ValidationError(cause) from None
-        return addresses
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)

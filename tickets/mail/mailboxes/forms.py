@@ -9,10 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from tickets.mail.mailboxes import credentials, fields, imap
 from tickets.mail.mailboxes.faults import CAUSES
 from tickets.mail.mailboxes.presets import PRESETS
+from tickets.mail.sending.addresses import AddressesField
 from tickets.models import Mailbox
 
 Receiving, Sending, Security = Mailbox.Receiving, Mailbox.Sending, Mailbox.Security
 
+MOST_ALIASES = 50
 GENERAL = ["address", "sender_name", "aliases", "team", "is_watch_only"]
 IMAP = ["imap_host", "imap_port", "imap_security", "imap_username", "imap_folder", "takes_old_mail"]
 OAUTH = ["oauth_tenant", "oauth_client_id"]
@@ -23,7 +25,8 @@ OTHERS = ["authserv_id", "sends_by", "is_in_eu", "signature", "sends_receipt"]
 class MailboxForm(forms.ModelForm[Mailbox]):
     providers = " ".join(credentials.PROVIDERS)
 
-    aliases = fields.AddressesField(
+    aliases = AddressesField(
+        most=MOST_ALIASES,
         label=_("Aliases"),
         required=False,
         help_text=_(

@@ -58,7 +58,7 @@ class _Session:
         with asking("token" if mailbox.uses_oauth else "password"):
             if mailbox.uses_oauth:
                 # A refusal comes as a second challenge, which takes an empty answer.
-                answers = iter([f"user={username}\1auth=Bearer {secret}\1\1".encode()])
+                answers = iter([oauth.proof(username, secret).encode()])
                 client.authenticate("XOAUTH2", lambda challenge: next(answers, b""))
             elif (username + secret).isascii():
                 self.server.login(username, secret, initial_folder=None)

@@ -33,8 +33,7 @@ def redirect_uri(request: StaffRequest) -> str:
 @require_POST
 def leave(request: StaffRequest, pk: int) -> HttpResponse:
     """Through htmx, since the content security policy lets no form lead to another site."""
-    rows = Mailbox.objects.filter(receives_by__in=Mailbox.BY_OAUTH)
-    mailbox = administered(request.user, rows, pk)
+    mailbox = _find(request, pk)
     state, verifier = secrets.token_urlsafe(32), secrets.token_urlsafe(64)
     request.session[TRIP] = {"mailbox": pk, "state": state, "verifier": verifier}
     url = oauth.authorise_url(mailbox, redirect_uri(request), state, verifier)
@@ -50,8 +49,7 @@ def come_back(request: StaffRequest) -> HttpResponse:
     if "code" not in request.GET:
         said = request.GET.get("error_description") or request.GET.get("error", "")
         raise Refusal("denied", _("Access was not given: %(cause)s") % {"cause": said[:300]})
-    rows = Mailbox.objects.filter(receives_by__in=Mailbox.BY_OAUTH)
-    mailbox = administered(request.user, rows, trip["mailbox"])
+    mailbox = _find(request, trip["mailbox"])
     try:
         tokens = oauth.redeem(mailbox, request.GET["code"], redirect_uri(request), trip["verifier"])
     except oauth.NoToken as refusal:
@@ -59,3 +57,7 @@ def come_back(request: StaffRequest) -> HttpResponse:
     changes.sign_in(request.user, mailbox, tokens)
     messages.success(request, _("Signed in."))
     return redirect("mailboxes")
+
+
+def _find(request: StaffRequest, pk: int) -> Mailbox:
+    return administered(request.user, Mailbox.objects.filter(receives_by__in=Mailbox.BY_OAUTH), pk)

@@ -5,7 +5,6 @@ whatever its charset.
 """
 
 import json
-from functools import cached_property
 from io import BytesIO
 from typing import Any
 from urllib.parse import parse_qsl
@@ -13,6 +12,7 @@ from urllib.parse import parse_qsl
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest, QueryDict, multipartparser
+from django.utils.functional import cached_property
 
 
 class Post:

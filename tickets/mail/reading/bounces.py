@@ -66,13 +66,12 @@ def bounce(head: Headers, content: Content, text: str) -> Bounce | None:
         return None
     named = _field("(?:original|final)-recipient|original-rcpt-to", block)
     reason = _field("diagnostic-code|feedback-type", block) or _reason(prose)
+    speaks_of_a_delay = _DELAY.search(f"{head.words('subject')} {one_line(prose)}")
     return Bounce(
         message_id=_failed_id(head, content, text),
         recipient=_recipient(head, named, prose),
         reason=(reason or _field("status", block) or head.words("subject"))[:LONGEST_REASON],
-        is_delay=action.startswith("delay")
-        if action
-        else bool(_DELAY.search(f"{head.words('subject')} {one_line(prose)}")),
+        is_delay=action.startswith("delay") if action else bool(speaks_of_a_delay),
         is_complaint=is_complaint,
     )
 

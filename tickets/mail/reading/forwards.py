@@ -14,16 +14,12 @@ _SUBJECT = re.compile(
 _FIELD = re.compile(r"[*| ]*[^:：|]{1,20}[:：|]\*? ?(.*?)[| ]*$")
 
 
-def is_announced(subject: str) -> bool:
-    return bool(_SUBJECT.match(subject))
-
-
 def inline(subject: str, text: str) -> Forward | None:
     """A reply quotes headers too, so the subject or the first divider must say that it is one."""
     lines = text[: reading.LONGEST].splitlines()
     bare = [line.lstrip("> \t")[: quoting.LONGEST_LINE] for line in lines]
     plain = [fold(line).strip() for line in bare]
-    is_forward = is_announced(subject)
+    is_forward = bool(_SUBJECT.match(subject))
     for at, line in enumerate(plain):
         if quoting.FORWARD.match(line):
             is_forward = is_forward or not re.match(r"(?i)(?:re|aw|回复|答复) ?[:：]", subject)

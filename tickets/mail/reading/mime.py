@@ -5,11 +5,11 @@ from email.errors import MissingHeaderBodySeparatorDefect
 from email.feedparser import BytesFeedParser
 from email.message import Message
 from email.policy import Compat32
-from functools import cached_property
 from itertools import count
 from typing import Any, cast
 from urllib.parse import unquote_to_bytes
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from infrastructure.refusals import Refusal

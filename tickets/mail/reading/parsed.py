@@ -44,10 +44,6 @@ class Bounce:
     is_complaint: bool = False
     """It arrived, and its reader reported it as spam (RFC 5965)."""
 
-    @property
-    def is_failure(self) -> bool:
-        return not (self.is_delay or self.is_complaint)
-
 
 @dataclass(frozen=True)
 class MailingList:

@@ -20,8 +20,14 @@ class AddressesField(forms.CharField):
     """Bare addresses, or `Name <address>` as mail programs copy them. Cleans to a list."""
 
     def __init__(self, most: int = MOST, **options: Any) -> None:
-        super().__init__(max_length=LONGEST_TEXT, **options)
+        super().__init__(max_length=LONGEST_TEXT // MOST * most, **options)
         self.most = most
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
 
     def clean(self, value: Any) -> list[str]:
         parts = _SEPARATORS.split(_QUOTED_NAME.sub("", super().clean(value)))

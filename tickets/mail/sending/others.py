@@ -1,9 +1,7 @@
 """Mail to people other than the customer. Only a person can ask for it, never the assistant."""
 
 from collections.abc import Sequence
-from email.utils import parseaddr
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
 from django.utils.translation import gettext as _
@@ -14,7 +12,7 @@ from infrastructure.refusals import Refusal
 from tickets.attachments.uploads import MB
 from tickets.inquiries import conversation
 from tickets.mail import outbox, unsent
-from tickets.mail.sending import addresses, threads
+from tickets.mail.sending import addresses, senders, threads
 from tickets.models import Inquiry, Mailbox, Message, OutgoingMail
 
 FORWARDED_MB = 50
@@ -71,5 +69,5 @@ def _require_outsiders(listed: Sequence[str]) -> None:
 
 def _own_addresses() -> set[str]:
     mailboxes = Mailbox.objects.only("address", "aliases")
-    operators = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].lower()
+    operators = senders.operator().address.lower()
     return {operators}.union(*(mailbox.own_addresses for mailbox in mailboxes))

@@ -30,6 +30,11 @@ class Sender:
         return self.mailbox.signature if self.mailbox else ""
 
 
+def operator(reply_to: str = "") -> Sender:
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    return Sender(name, address, reply_to=reply_to)
+
+
 def able() -> QuerySet[Mailbox]:
     """Those that can stand in for any other. The oldest is the default."""
     unable = Q(is_watch_only=True) | Q(sends_by=Sending.OAUTH, refresh_token="")
@@ -47,8 +52,7 @@ def of(inquiry: Inquiry | None) -> Sender | None:
     reply_to = own.address if own else ""
     if default := _default.first(smtp=bool(settings.SMTP)):
         return Sender.at(default, reply_to)
-    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
-    return Sender(name, address, reply_to=reply_to) if settings.SMTP else None
+    return operator(reply_to) if settings.SMTP else None
 
 
 @prepared

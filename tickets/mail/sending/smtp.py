@@ -67,7 +67,7 @@ class Smtp:
             self.backend.open()
             self.server.ehlo_or_helo_if_needed()
         if mailbox and token:
-            proof = f"user={mailbox.smtp_username or mailbox.address}\1auth=Bearer {token}\1\1"
+            proof = oauth.proof(mailbox.smtp_username or mailbox.address, token)
             try:
                 with network_call():
                     # A challenge only describes a failure, and wants an empty answer.

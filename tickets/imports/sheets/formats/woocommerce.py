@@ -46,11 +46,7 @@ def _names(order: Facts) -> None:
 
 
 def _payment(order: Facts) -> None:
-    status, total, refunds = (
-        order.get("status"),
-        order["total"],
-        order.pop("refunds", ""),
-    )
+    status, total, refunds = order.get("status"), order["total"], order.pop("refunds", "")
     amounts = _REFUND.findall(refunds)
     if refunds and not amounts:
         raise _unreadable("refunds", refunds)
@@ -59,9 +55,8 @@ def _payment(order: Facts) -> None:
         order["status"], order["refunded"] = "cancelled", order["refunded"] or total
     on_delivery = gist(order.pop("method", "")) == "cod"
     is_due = status in ("shipped", "delivered") or (status == "processing" and not on_delivery)
-    order["paid"] = (
-        total if order.pop("paid_at", None) or is_due or order["refunded"] else money.ZERO
-    )
+    is_paid = order.pop("paid_at", None) or is_due or order["refunded"]
+    order["paid"] = total if is_paid else money.ZERO
 
 
 def _unpacked(name: str, packed: str) -> Facts:
