@@ -11,6 +11,7 @@ from tickets.models import Message
 
 ROOT = Path(accounts.__file__).parent.parent
 EVENT = re.compile(r"(?!.*\.(?:html|txt|toml|csv)$)[a-z_]+\.[a-z_]+")
+RECORDS = re.compile(r"\b(?:audit|gateway)\.(?:record\w*|entry|refusals)\(|^def record\(", re.M)
 PUT_TOGETHER = {
     "message.{}": Message.Kind.values,
     "mail.{}": ["sent", "failed", "unknown", "no_mail"],
@@ -26,7 +27,7 @@ PUT_TOGETHER = {
 
 def events_in(source):
     """Any string of that shape, since an event is often handed through a function or two."""
-    if not re.search(r"\b(?:audit|gateway)\.(?:record|refusals)\(|^def record\(", source, re.M):
+    if not RECORDS.search(source):
         return
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Constant) and EVENT.fullmatch(str(node.value)):
