@@ -151,3 +151,11 @@ def test_undo_gives_nothing_back_to_a_deleted_team_or_a_deactivated_owner(desk):
 
     assert [undo(desk.admin, each).status_code for each in (move, take)] == [409, 409]
     assert taken.inquiry.owner_id == desk.admin.pk
+
+
+def test_tags_are_parted_by_chinese_commas_too(desk):
+    (chat,) = arrive(desk, 1)
+
+    act(desk.agent, "tag", seen(chat), add="退款，加急、vip, late")
+
+    assert {tag.name for tag in chat.inquiry.tags.all()} == {"退款", "加急", "vip", "late"}

@@ -36,7 +36,7 @@ class TagsField(forms.CharField):
         super().__init__(max_length=1000, **options)
 
     def clean(self, value: Any) -> set[str]:
-        names = {one_line(name).lower() for name in re.split("[,,、]", super().clean(value))}
+        names = {one_line(name).lower() for name in re.split("[,，、]", super().clean(value))}
         if any(len(name) > LONGEST_TAG for name in names):
             cause = _("A tag can have %(most)s characters.")
             raise ValidationError(cause, params={"most": LONGEST_TAG})
