@@ -190,3 +190,15 @@ def test_pages_make_no_more_queries_as_they_fill(desk, ticket):
     grow()
     grow()
     assert [queries_of(desk.agent, url) for url in urls] == few
+
+
+def test_a_ticket_whose_owner_has_left_is_edited_and_keeps_its_owner(desk, ticket):
+    owner, url = desk.hire("agent", "leaver").user, f"/tickets/{ticket.pk}/edit/"
+    Ticket.objects.update(owner=owner, status="resolved")
+    owner.is_active = False
+    owner.save()
+
+    desk.supervisor.clicks(url, typed_into(desk.supervisor, url) | {"title": "Lids split"})
+
+    ticket.refresh_from_db()
+    assert (ticket.title, ticket.owner) == ("Lids split", owner)

@@ -1,7 +1,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import get_language_info
@@ -86,6 +86,9 @@ class EditForm(SeenForm, TicketForm):
     def __init__(self, data: Any, ticket: Ticket) -> None:
         initial = {name: getattr(ticket, name) for name in TicketForm.base_fields}
         super().__init__(data, initial | {"seen": editing.as_seen(ticket, initial)})
+        # A resolved ticket keeps an owner who has left, and editing it must not drop them.
+        people = User.objects.active() | User.objects.filter(pk=ticket.owner_id or 0)
+        cast(PersonField, self.fields["owner"]).queryset = people.order_by("name", "email")
 
     def show(self, clash: editing.Clash, ticket: Ticket) -> None:
         """Keep what was typed beside the colleague's values. A second save replaces those."""
@@ -125,10 +128,10 @@ class AnnouncementForm(forms.Form):
     def __init__(self, data: Any, languages: Iterable[str]) -> None:
         super().__init__(data)
         for code in sorted(languages):
-            self.fields[code] = _prose(6, label=name_of_language(code))
+            self.fields[code] = _prose(6, label=_name_of_language(code))
 
 
-def name_of_language(code: str) -> str:
+def _name_of_language(code: str) -> str:
     try:
         return str(get_language_info("zh-hans" if code == "zh" else code)["name_translated"])
     except KeyError:
