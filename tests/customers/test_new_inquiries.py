@@ -34,6 +34,7 @@ def test_a_known_number_is_no_way_to_attach_an_address_to_someones_orders(desk):
 
     assert "does not have the right" in response.text
     assert (Contact.objects.count(), Inquiry.objects.count()) == (2, 0)
+    assert desk.audited("access.refused") == [{"ability": "merge_customers"}]
 
 
 def test_a_mistake_keeps_what_was_typed(desk):

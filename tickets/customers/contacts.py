@@ -51,10 +51,14 @@ def rename(actor: User, customer: Customer, name: str) -> None:
     audit.record(actor, "customer.renamed", customer)
 
 
-def add(actor: User, customer: Customer, kind: str, value: str) -> None:
-    # The first address of someone with no orders opens nothing to its holder.
+def require_may_add(actor: User, customer: Customer, kind: str) -> None:
+    """The first address of someone with no orders opens nothing to its holder."""
     if kind == Kind.EMAIL and (customer.addresses or customer.orders.exists()):
         audit.require(actor, Ability.MERGE_CUSTOMERS)
+
+
+def add(actor: User, customer: Customer, kind: str, value: str) -> None:
+    require_may_add(actor, customer, kind)
     try:
         with transaction.atomic():
             contact = customer.contacts.create(kind=kind, value=value)
