@@ -1,9 +1,8 @@
 from django.urls import include, path
+from django.views.generic import TemplateView
 
 from tickets.attachments.views import download
 from tickets.exporting.views import export_page
-from tickets.orders import views as orders
-from tickets.orders.policy import policy_page
 
 urlpatterns = [
     path("", include("tickets.composer.urls")),
@@ -18,16 +17,13 @@ urlpatterns = [
     path("", include("tickets.mail.urls")),
     path("", include("tickets.mail.intake.urls")),
     path("", include("tickets.notifications.urls")),
+    path("", include("tickets.orders.urls")),
     path("", include("tickets.portal.urls")),
     path("", include("tickets.queues.urls")),
     path("", include("tickets.search.urls")),
     path("", include("tickets.targets.urls")),
     path("", include("tickets.ticketing.urls")),
     path("attachments/<int:pk>/", download, name="attachment"),
-    path("orders/", orders.order_list, name="orders"),
-    path("orders/<int:pk>/", orders.order_page, name="order"),
-    path("orders/<int:pk>/live/", orders.live_order, name="live_order"),
-    path("products/", orders.product_list, name="products"),
     path("settings/export/", export_page, name="export"),
-    path("settings/policy/", policy_page, name="policy"),
+    path("shortcuts/", TemplateView.as_view(template_name="shortcuts.html"), name="shortcuts"),
 ]

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.utils import timezone
 
 from infrastructure import bulk
-from tickets.models import Contact, Customer, Inquiry, Order
+from tickets.models import Contact, Customer
 from tickets.search import index
 
 Way = tuple[str, str]
@@ -56,12 +55,6 @@ def add_contacts(owners: Mapping[Way, int]) -> None:
 
 
 def rename(names: Mapping[int, str]) -> None:
-    def follow_the_names() -> None:
-        index.rebuild(Inquiry.objects.filter(customer__in=names))
-        index.rebuild(Order.objects.filter(customer__in=names))
-
     if names:
         bulk.update(Customer, [{"id": pk, "name": names[pk]} for pk in sorted(names)], ["name"])
-        index.refresh(Customer, names)
-        # After the commit: a rename comes with an order, and holding both could deadlock.
-        transaction.on_commit(follow_the_names, robust=True)
+        index.follow_names(list(names))

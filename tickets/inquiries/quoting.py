@@ -98,7 +98,7 @@ def _is_dated_first(plain: list[str], at: int) -> bool:
 
 
 def _introduction(plain: list[str], at: int) -> int:
-    """ "On Monday, Sam wrote:", which clients wrap."""
+    """Such as "On Monday, Sam wrote:", which clients wrap."""
     for length in (1, 2, 3, 4) if _ITS_START.match(plain[at]) else (1,):
         lines = plain[at : at + length]
         joined = " ".join(lines)

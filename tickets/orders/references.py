@@ -134,10 +134,8 @@ def pick_each(order: OrderState, items: Iterable[tuple[str, int]]) -> list[Count
     """One SKU may span several lines. Units that have come back are taken first."""
     taken, each = Counter[int](), []
     for reference, units in items:
-        lines, picked = (
-            sorted(_lines(order, reference), key=lambda at: -at.returned),
-            Counter[int](),
-        )
+        lines = sorted(_lines(order, reference), key=lambda line: -line.returned)
+        picked = Counter[int]()
         for line in lines:
             picked[line.position] = min(units, max(0, line.left - taken[line.position]))
             units -= picked[line.position]

@@ -140,11 +140,13 @@ def told_apart(lines: Iterable[LineState]) -> tuple[LineState, ...]:
     for line in every:
         paid_share = line.worth / (line.unit_price * line.quantity or 1)
         kinds[line.sku or line.name].add((line.name, line.unit_price, round(paid_share, 2)))
-    return tuple(
-        line if line.has_namesake == is_shared else line.but(has_namesake=is_shared)
-        for line in every
-        for is_shared in [len(kinds[line.sku or line.name]) > 1]
-    )
+    shared = {name for name, alike in kinds.items() if len(alike) > 1}
+    return tuple(_with_namesake(line, (line.sku or line.name) in shared) for line in every)
+
+
+def _with_namesake(line: LineState, has_one: bool) -> LineState:
+    """Copied only if it differs, since a long order has thousands."""
+    return line if line.has_namesake == has_one else line.but(has_namesake=has_one)
 
 
 def _shares(order: Order, lines: list[Any]) -> dict[int, Decimal]:

@@ -29,10 +29,9 @@ def order_list(request: StaffRequest) -> HttpResponse:
         )
     page = pages.page_of(request, orders.select_related("customer"))
     panel = signals.fill(signals.orders_panel, actor=request.user)
-    context = {"page": page, "query": query, "panel": panel}
-    return render(
-        request, "orders/list.html", {"shops": Connection.objects.only("name"), **context}
-    )
+    shops = Connection.objects.only("name")
+    context = {"page": page, "query": query, "panel": panel, "shops": shops}
+    return render(request, "orders/list.html", context)
 
 
 def product_list(request: StaffRequest) -> HttpResponse:

@@ -1,6 +1,6 @@
 """Which inquiries a query string asks for, and in what order."""
 
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,6 +8,7 @@ from django import forms
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 

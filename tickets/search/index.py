@@ -151,6 +151,18 @@ def rebuild(rows: models.QuerySet[Any]) -> int:
     return len(pks)
 
 
+def follow_names(customers: list[int]) -> None:
+    """These have been renamed. Their inquiries and orders are found by that name too."""
+
+    def follow() -> None:
+        rebuild(Inquiry.objects.filter(customer__in=customers))
+        rebuild(Order.objects.filter(customer__in=customers))
+
+    refresh(Customer, customers)
+    # After the commit: a rename comes with an order, and holding both could deadlock.
+    transaction.on_commit(follow, robust=True)
+
+
 def install(using: str, **kwargs: Any) -> None:
     """After every migration, because SQLite drops a table's triggers when the table is altered."""
     migrated = connections[using]

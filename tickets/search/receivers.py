@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import m2m_changed, post_delete, post_save
 from django.dispatch import receiver
 
@@ -72,16 +72,10 @@ def order_linked(instance: Any, action: str, reverse: bool, pk_set: Any, **kwarg
 
 @receiver(post_save, sender=Customer)
 def customer_saved(instance: Customer, created: bool, update_fields: Any, **kwargs: Any) -> None:
-    def follow_the_name() -> None:
-        index.rebuild(Inquiry.objects.filter(customer=instance))
-        index.rebuild(Order.objects.filter(customer=instance))
-
     if created:
         index.create(instance, [instance.name])
     elif update_fields is None or "name" in update_fields:
-        index.refresh(Customer, [instance.pk])
-        # After the commit: a rename comes with an order, and holding both could deadlock.
-        transaction.on_commit(follow_the_name, robust=True)
+        index.follow_names([instance.pk])
 
 
 def _first_words(inquiry: Inquiry) -> list[str]:

@@ -10,6 +10,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from tickets.models.targets import MINUTES_A_DAY
+from tickets.targets.hours import on_the_clock
 
 MOST_CLOSED_DAYS = 1000
 _TIME = r"(\d{1,2})(?:[:.]([0-5]\d))?"
@@ -22,7 +23,7 @@ class HoursField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, list):
             return value
-        return ", ".join(f"{_written(opens)}-{_written(closes)}" for opens, closes in value)
+        return ", ".join(f"{on_the_clock(opens)}-{on_the_clock(closes)}" for opens, closes in value)
 
     def clean(self, value: Any) -> list[list[int]]:
         parts = re.split("[,;、]", unicodedata.normalize("NFKC", super().clean(value)))
@@ -69,11 +70,6 @@ def _span(text: str) -> list[int]:
             return [opens, closes if closes > opens else closes + MINUTES_A_DAY]
     cause = _("“%(text)s” is not a span of hours. Write 09:00-17:00, or 00:00-24:00 for all day.")
     raise forms.ValidationError(cause % {"text": text})
-
-
-def _written(minutes: int) -> str:
-    hour, minute = divmod(minutes - MINUTES_A_DAY if minutes > MINUTES_A_DAY else minutes, 60)
-    return f"{hour:02}:{minute:02}"
 
 
 def _day(text: str) -> str:

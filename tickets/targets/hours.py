@@ -78,6 +78,12 @@ class Calendar:
                     yield max(opens, first), closes
 
 
+def on_the_clock(minutes: int) -> str:
+    """The end of a day is 24:00, and the end of a night is the next morning's time."""
+    hour, minute = divmod(minutes - MINUTES_A_DAY if minutes > MINUTES_A_DAY else minutes, 60)
+    return f"{hour:02}:{minute:02}"
+
+
 @lru_cache(maxsize=4096)
 def _spans(calendar: Calendar, day: date) -> list[Span]:
     """A day's hours in Unix time: those before its clock change, if any, and those after."""

@@ -10,8 +10,8 @@ from django.utils import timezone, translation
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
-from tickets.models.targets import MINUTES_A_DAY, Targets, always_open
-from tickets.targets.hours import Calendar, Span
+from tickets.models.targets import Targets, always_open
+from tickets.targets.hours import Calendar, Span, on_the_clock
 
 
 def in_words() -> str:
@@ -44,9 +44,4 @@ def _week(calendar: Calendar) -> Iterator[str]:
 
 
 def _hours(spans: Sequence[Span]) -> str:
-    return ", ".join(f"{_clock(opens)}–{_clock(closes)}" for opens, closes in spans)
-
-
-def _clock(minutes: int) -> str:
-    hours, minutes = divmod(minutes - MINUTES_A_DAY if minutes > MINUTES_A_DAY else minutes, 60)
-    return f"{hours:02}:{minutes:02}"
+    return ", ".join(f"{on_the_clock(opens)}–{on_the_clock(closes)}" for opens, closes in spans)
