@@ -19,7 +19,7 @@ CONNECTED = "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_d
 def measure(stack):
     for has_staff in (False, True):
         with desk.running(stack, MODEL_SECONDS) as (server, model):
-            waiting, numbers = _prepare(server.supervisor)
+            waiting, numbers = _prepare(server)
             model.requests.clear()
             with staff.working(server) if has_staff else nullcontext() as requests:
                 figures = _burst(server, waiting, numbers)
@@ -32,12 +32,16 @@ def _send(api, number):
     return api.receive(f"{number} is broken.", f"{number}@example.org", route="agent")
 
 
-def _prepare(api):
+def _prepare(server):
     """A card to approve during the burst, and the orders that it will be about."""
+    api = server.supervisor
     first, *numbers = [f"ORD{100_000 + n}" for n in range(1 + RUNS)]
     for number in (first, *numbers):
         api.order(number, customer_email=f"{number}@example.org")
-    return api.card(_send(api, first)), numbers
+    card = api.card(_send(api, first))
+    # A desk that has been running has loaded all its code, and telling approvers comes last.
+    eventually(lambda: server.stack.query("SELECT 1 FROM agent_escalation"))
+    return card, numbers
 
 
 def _burst(server, waiting, numbers):

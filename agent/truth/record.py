@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.db.models import F, Q, Window, prefetch_related_objects
+from django.db.models import F, Q, QuerySet, Window, prefetch_related_objects
 from django.db.models.functions import RowNumber
 
 from agent.models import Action, AssistantSettings, Run, Step
 from agent.runs import results
 from agent.tools import steering
 from agent.tools.knowledge import search_knowledge
+from infrastructure.prepared import Argument, listed, prepared
 from tickets.models import Inquiry, Message, Order, Ticket
 from tickets.orders import references
 
@@ -32,13 +33,10 @@ class Records:
     @cached_property
     def orders(self) -> dict[int, list[Order]]:
         """The customer's latest, and those that staff linked."""
-        links = Inquiry.linked_orders.through.objects.filter(inquiry__in=self._ids)
-        linked = set(links.values_list("inquiry", "order"))
-        place = Window(RowNumber(), partition_by="customer", order_by=("-placed_at", "-pk"))
-        theirs = Order.objects.filter(customer__in=self._customers.values()).alias(place=place)
-        wanted = Q(pk__in=theirs.filter(place__lte=LATEST_ORDERS).values("pk"))
-        wanted |= Q(pk__in=[pk for _, pk in linked])
-        orders = list(Order.objects.filter(wanted).order_by("-placed_at"))
+        linked, customers = set(_links(*self._ids)), set(self._customers.values())
+        orders = _latest_or_linked(
+            *customers, *(pk for _, pk in linked), customers=len(customers), most=LATEST_ORDERS
+        )
         return {
             pk: [o for o in orders if o.customer_id == customer or (pk, o.pk) in linked]
             for pk, customer in self._customers.items()
@@ -186,3 +184,18 @@ def _grouped(pairs: Iterable[tuple[Any, Row]]) -> dict[Any, list[Row]]:
     for key, row in pairs:
         groups[key].append(row)
     return groups
+
+
+@prepared
+def _links(*inquiries: Argument) -> QuerySet[Any, tuple[int, int]]:
+    links = Inquiry.linked_orders.through.objects.filter(inquiry__in=listed(inquiries))
+    return links.values_list("inquiry", "order")
+
+
+@prepared
+def _latest_or_linked(*ids: Argument, customers: int, most: int) -> QuerySet[Order]:
+    """The ids are of so many customers, and then of orders."""
+    place = Window(RowNumber(), partition_by="customer", order_by=("-placed_at", "-pk"))
+    theirs = Order.objects.filter(customer__in=listed(ids[:customers])).alias(place=place)
+    latest = Q(pk__in=theirs.filter(place__lte=most).values("pk"))
+    return Order.objects.filter(latest | Q(pk__in=ids[customers:])).order_by("-placed_at")
