@@ -2,7 +2,10 @@ import re
 from urllib.parse import quote
 
 import pytest
+from django.core import signing
+from django.urls import reverse
 
+from agent.proposals import confirmation
 from tests.composer.window import Window, events_of
 from tests.intake.post import HELP, kinds, letter
 from tests.sending.conftest import last_mail, page_of
@@ -115,8 +118,12 @@ def test_a_forward_takes_the_message_and_its_files_and_is_no_reply(desk, chat, s
     assert "look into" not in client.get(links.path(chat.pk, CUSTOMER), follow=True).text
 
 
-def test_the_link_that_a_customer_quotes_is_not_forwarded(desk, post, chat, smtp):
+@pytest.mark.parametrize("leads_to", ["their page", "a confirmation"])
+def test_a_link_that_a_customer_quotes_is_not_forwarded(desk, post, chat, smtp, leads_to):
     url, key = links.url(chat.pk, CUSTOMER), links.key(chat.pk, CUSTOMER)
+    if leads_to == "a confirmation":
+        token = signing.dumps([1], salt=confirmation.SALT)
+        url, key = reverse("confirm", args=[token]), token[-43:]
     quoted = f"{url}\nhttps://scanner.example/?u={quote(url)}\n> {url[:-9]}\n> {url[-9:]}\nEnd"
     quoted += f"\n{quote(quote(url))}\n{url.replace('=', '-3D')}"  # By two scanners, by Proofpoint.
     conversation.receive(None, chat.inquiry, quoted, route="none")
@@ -124,7 +131,7 @@ def test_the_link_that_a_customer_quotes_is_not_forwarded(desk, post, chat, smtp
     forward(desk.agent, chat, chat.inquiry.messages.last())
 
     text = all_text(smtp.letters[0])
-    assert (key[:20] in text, key[-9:] in text, "End" in text) == (False, False, True)
+    assert (key[:20] in text, key[-8:] in text, "End" in text) == (False, False, True)
 
 
 def test_the_third_partys_answer_joins_as_a_note(desk, post, chat, smtp):

@@ -20,8 +20,13 @@ from tickets.portal import links
 
 Kind = OutgoingMail.Kind
 AUTOMATIC: dict[str, str] = {Kind.RECEIPT: "auto-replied", Kind.NOTICE: "auto-generated"}
-# As a customer's mail quotes it: perhaps inside a scanner's own link, perhaps broken across lines.
-_LINK_KEY = re.compile(r"(?ai)key(=|%(?:25)*+3D|-3D)(?:(?:\n[> ]{0,20})?[\w-]){43}")
+# The signature of a link to the customer's page or to a confirmation, as their mail quotes it:
+# perhaps inside a scanner's own link, perhaps broken across lines.
+_BREAK, _ESCAPE = r"(?:\n[> ]{0,20})?", r"(?:%(?:25){0,4}|-)"
+_COLON = rf"{_BREAK}(?::|{_ESCAPE}3A)"
+_SIGNATURE = re.compile(
+    rf"(?ai)(key(?:=|{_ESCAPE}3D)|{_COLON}(?:{_BREAK}\w){{6}}{_COLON})(?:{_BREAK}[\w-]){{43}}"
+)
 
 
 def language_of(inquiry: Inquiry) -> str:
@@ -67,7 +72,7 @@ def _context(mail: OutgoingMail, inquiry: Inquiry) -> dict[str, Any]:
 
 
 def _without_links(text: str) -> str:
-    return _LINK_KEY.sub(r"key\1…", text)
+    return _SIGNATURE.sub(r"\1…", text)
 
 
 def _attach(letter: EmailMultiAlternatives, message: Message) -> None:
