@@ -14,7 +14,7 @@ from tickets.models import Order, OrderLine
 from tickets.orders import references
 
 LISTED, IN_FULL, PRODUCTS, ARTICLES = 8, 3, 3, 2
-LINES_READ, LONGEST_READ = 30, 4000
+MESSAGES_READ, LINES_READ, LONGEST_READ = 3, 30, 4000
 UNSEEN = "The shop is not answering. Say nothing about orders; hand over if they matter."
 _OTHER_VARIANT = re.compile(r"exchang|swap|switch|instead|upgrade|variant|\b(?:size|colou?r)\b|换")
 
@@ -29,8 +29,8 @@ def for_inquiry(work: Work, words: list[str]) -> dict[str, list[str]]:
             "articles": _articles(work, words),
         }
     listed = _read(work, orders.find_orders).get("orders", [])
-    recent = work.scope.newest_orders(LISTED)
-    spoken_of = _spoken_of(work, recent, words) if listed else []
+    latest = "\n".join(words[:MESSAGES_READ])
+    spoken_of = _spoken_of(work, work.scope.newest_orders(LISTED), latest) if listed else []
     numbers = [work.scope.shortest(order) for order in spoken_of]
     others = [line for line in listed if line.partition(" | ")[0] not in map(str, spoken_of)]
     articles = _articles(work, words)
@@ -39,7 +39,7 @@ def for_inquiry(work: Work, words: list[str]) -> dict[str, list[str]]:
             *filter(None, (_shown(work, orders.get_order, order_number=n) for n in numbers))
         ],
         "orders": others[:LISTED] + ["… find_orders has more."] * (len(others) > LISTED),
-        "products": _products(work, spoken_of, "\n".join(words[:3])),
+        "products": _products(work, spoken_of, latest),
         "articles": articles,
     }
 
@@ -54,15 +54,14 @@ def _articles(work: Work, words: list[str]) -> list[str]:
     ]
 
 
-def _spoken_of(work: Work, recent: list[Order], words: list[str]) -> list[Order]:
+def _spoken_of(work: Work, recent: list[Order], text: str) -> list[Order]:
     if len(recent) == 1:
         return recent
-    numbers = references.numbers_in("\n".join(words[:3]))
+    numbers = references.numbers_in(text)
     named = sorted(
         work.scope.orders.filter(key__in=numbers).prefetch_related("lines"),
         key=lambda o: numbers.index(o.key),
     )
-    text = "\n".join(words[:3])
     return (named or [order for order in recent if _lines_named(order, text)])[:IN_FULL]
 
 

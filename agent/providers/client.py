@@ -55,14 +55,15 @@ def ask(
     current = service.current()
     if not current.provider.is_on:
         raise ModelFailed(_("An admin has switched the model off."))
+    small = small and bool(current.small_model)
     try:
-        return ask_of(current, messages, tools, small=small and bool(current.small_model))
+        return ask_of(current, messages, tools, small=small)
     except BadRequest:
         blind, _none = images.filled_in(messages, can_see=False)
         if blind == messages or not current.provider.sees_images:
             raise
     # One image that the service cannot decode must not cost the customer their answer.
-    return ask_of(current, blind, tools, small=small and bool(current.small_model))
+    return ask_of(current, blind, tools, small=small)
 
 
 def ask_of(

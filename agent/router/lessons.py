@@ -4,11 +4,12 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, QuerySet, Value
+from django.utils.functional import cached_property
 from rapidfuzz import fuzz, process
 
 from agent.models import Example

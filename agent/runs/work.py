@@ -5,11 +5,11 @@ import time
 import traceback
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from accounts import audit
 from accounts.models import AuditEntry
@@ -109,14 +109,7 @@ class Work:
         if small and not client.has_small_model():
             return ""
         step = Step(kind=kind, name=name, sent={"messages": messages, **sent})
-        try:
-            with exchanges.overheard() as heard:
-                answer = client.ask(messages, small=small)
-        except client.ModelFailed as failure:
-            step.failed, step.answered = True, {"text": str(failure)}
-        else:
-            charge(step, answer)
-            step.answered = {"text": answer.message.get("content", "").strip()}
+        heard = ask_into(step, small=small)
         recording.keep(step, heard, self.steps, self.settings)
         self.save(step)
         return "" if step.failed else str(step.answered["text"])
@@ -155,6 +148,19 @@ class Work:
 
     def _mark(self) -> None:
         self._began, self._clock = timezone.now(), time.monotonic()
+
+
+def ask_into(step: Step, *, small: bool) -> list[exchanges.Exchange]:
+    """Send the step's messages. It takes the answer's text and cost, or the cause of failure."""
+    try:
+        with exchanges.overheard() as heard:
+            answer = client.ask(step.sent["messages"], small=small)
+    except client.ModelFailed as failure:
+        step.failed, step.answered = True, {"text": str(failure)}
+    else:
+        charge(step, answer)
+        step.answered = {"text": answer.message.get("content", "").strip()}
+    return heard
 
 
 def charge(step: Step, answer: client.Answer) -> None:

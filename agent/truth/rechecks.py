@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from accounts import audit
 from agent.models import Proposal, ReplyCheck, Step
-from agent.providers import client, exchanges
+from agent.providers import client
 from agent.replay import recording
-from agent.runs.work import SPENDING, charge
+from agent.runs.work import SPENDING, ask_into
 from agent.truth import cards, opinion, rules
 from agent.truth.record import Record
 from infrastructure import doorbell, leases, logs
@@ -77,15 +77,7 @@ def _question(proposal: Proposal) -> opinion.Question | None:
 def _ask(question: opinion.Question) -> Step:
     messages, began = question.messages(), timezone.now()
     step = Step(kind=Step.Kind.OPINION, name=opinion.STEP, sent={"messages": messages})
-    try:
-        with exchanges.overheard() as heard:
-            answer = client.ask(messages, small=True)
-    except client.ModelFailed as failure:
-        step.failed, step.answered = True, {"text": str(failure)}
-    else:
-        charge(step, answer)
-        step.answered = {"text": answer.message.get("content") or ""}
-    recording.keep(step, heard)
+    recording.keep(step, ask_into(step, small=True))
     step.started_at, step.duration_ms = began, (timezone.now() - began).total_seconds() * 1000
     return step
 

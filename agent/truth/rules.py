@@ -1,9 +1,9 @@
 """No false promises: a reply may claim only what is done, or is staged on its own card."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from babel.numbers import get_currency_symbol
+from django.utils.functional import cached_property
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NoReturn
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 

@@ -24,7 +24,7 @@ RECENT, MOST_READ, MOST_LINKED, MOST_LISTED = timedelta(days=1), 2000, 500, 100
 def incident(work: Work) -> str:
     """Open or update the alert's incident, and link the inquiries that seem to be about it."""
     alert = Alert.objects.get(runs=work.run)
-    ticket, is_firing = _open_ticket(alerts.ticket_key(alert)), alert.status == "firing"
+    ticket, is_firing = _open_ticket(alerts.ticket_key(alert)), alert.status == Alert.Status.FIRING
     if ticket is None and not (is_firing or work.draft.carried):
         return _("It is resolved, and had no open incident.")
     news = f"{alert.get_status_display()}: {alert.title}\n{alert.description}".strip()

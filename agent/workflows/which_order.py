@@ -93,8 +93,7 @@ def _without_a_number(case: Case, fits: Fits) -> list[Order]:
 
 def _recent(case: Case) -> list[Order]:
     case.call(find_orders)
-    orders = case.work.scope.orders.order_by("-placed_at").prefetch_related("lines")
-    return list(orders[:CONSIDERED]) or case.ask("ask_order_number")
+    return case.work.scope.newest_orders(CONSIDERED) or case.ask("ask_order_number")
 
 
 def _by_goods(orders: list[Order], text: str) -> list[Order]:
