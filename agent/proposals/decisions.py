@@ -14,7 +14,7 @@ from agent.high_risk import clearance
 from agent.memory import cases, suggestions
 from agent.models import Action, Proposal, ReplyCheck, Reservation, Run
 from agent.models.autopilot import Stance
-from agent.proposals import execution, upkeep
+from agent.proposals import execution, restores, upkeep
 from agent.rights import approval
 from agent.runs import lifecycle
 from agent.truth import cards as truth
@@ -40,6 +40,7 @@ def approve(
             conversation.require_live(proposal.inquiry)
             actions = proposal.live_actions()
             approval.require_approver(actor, proposal, actions)
+            restores.require_warned(actor, proposal)
             if clearance.is_high_risk(actions):
                 clearance.require(actor, proposal, actions, signed_in_again=signed_in_again)
                 if actor == proposal.requester:

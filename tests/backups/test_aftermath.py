@@ -87,6 +87,25 @@ def test_a_waiting_card_that_was_approved_since_does_not_refund_again(desk, shop
     assert WARNING in page_of(desk.supervisor, asked)
 
 
+def test_a_program_cannot_approve_what_was_asked_before_but_can_what_is_new(desk, restore):
+    before = desk.asks_for_refund(old := desk.order())
+    restore()
+    since = desk.asks_for_refund(new := desk.order())
+    api = desk.supervisor.api()
+
+    refused, taken = (
+        api.post(f"/api/v1/proposals/{chat.proposal.pk}/approve/", {"version": 1})
+        for chat in (before, since)
+    )
+    desk.work()
+
+    assert (refused.status_code, taken.status_code) == (409, 200)
+    assert "predates_restore" in refused.text
+    assert (desk.refunded(old), desk.refunded(new)) == (0, 80)
+    desk.supervisor.approve(before.proposal)
+    assert desk.refunded(old) == 80
+
+
 def test_a_to_do_says_that_it_may_have_been_done_and_can_be_settled(desk, restore):
     chat = desk.asks_for_refund(order := desk.order(source="manual"))
     desk.supervisor.approve(chat.proposal)
