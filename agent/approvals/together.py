@@ -11,7 +11,7 @@ from agent.approvals import queue, urgency
 from agent.models import Proposal, Run
 from agent.models.approvals import ApprovalSettings
 from agent.proposals import cards, decisions
-from agent.proposals.cards import Card
+from agent.proposals.presenting import Card
 from agent.rights import approval
 from infrastructure.refusals import Conflict, Refusal
 from tickets.models.teamwork import Priority

@@ -14,7 +14,7 @@ from agent.autopilot.kinds import STATUS_REPLY
 from agent.high_risk import clearance
 from agent.models import Action, Proposal, Run
 from agent.models.autopilot import Stance
-from agent.proposals.cards import Card
+from agent.proposals.presenting import Card
 from agent.rights import approval, staff
 from agent.router.intents import ORDER_STATUS
 from agent.truth import cards as truth

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from accounts import audit
+from agent.high_risk import clearance
 from agent.models import Action, Proposal, RiskReview, Run
 from agent.providers import client
 from agent.rights import approval
@@ -38,7 +39,7 @@ class Opinion(BaseModel):
 @in_english()
 def request(proposal: Proposal, actions: Sequence[Action]) -> None:
     """Called with each new version of a card. The rules answer at once, and a model later."""
-    if not any(action.grant_id for action in actions):
+    if not clearance.is_high_risk(actions):
         return
     orders = list(Order.objects.filter(pk__in=[a.order_id for a in actions if a.order_id]))
     found = [*_of_orders(orders), *_of_accounts(actions), *_of_requester(proposal)]

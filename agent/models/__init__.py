@@ -1,3 +1,4 @@
+from agent.models.actions import Action, Reservation
 from agent.models.approvals import ApprovalSettings, Escalation
 from agent.models.autopilot import AutopilotRule
 from agent.models.evaluations import Attempt, Evaluation
@@ -7,7 +8,7 @@ from agent.models.mcp import McpOffer, McpServer
 from agent.models.memory import Case, Lesson
 from agent.models.outside import OutsideCall
 from agent.models.privacy import Cleanup, Retention
-from agent.models.proposals import Action, Proposal, Reservation
+from agent.models.proposals import Proposal
 from agent.models.providers import Provider, Spending
 from agent.models.records import RunRecord
 from agent.models.replay import SharedText

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 from django.db import models
 
-from agent.models.proposals import Action
+from agent.models.actions import Action
 from infrastructure.leases import Leased, LeasedQuerySet
 
 

@@ -1,16 +1,10 @@
 from datetime import timedelta
-from typing import Self
 
 from django.db import models
 from django.utils import timezone
 
 SILENCE = timedelta(seconds=30)
 """A worker or scheduler that has not been heard from for this long is taken to be gone."""
-
-
-class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> Self:
-        return self.filter(seen_at__gt=timezone.now() - SILENCE)
 
 
 class Worker(models.Model):
@@ -22,8 +16,6 @@ class Worker(models.Model):
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField()
     reaches_broker = models.BooleanField()
-
-    objects = WorkerQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

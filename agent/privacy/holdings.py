@@ -1,10 +1,10 @@
 """What the desk holds that is one customer's own. Each is reached through an index."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from agent.models import Action, Proposal, Run
 from agent.privacy.marks import Marks

@@ -19,6 +19,8 @@ Cause = IncomingMail.Cause
 
 def loose_mail(own: Holdings) -> set[int]:
     """What is in no conversation, and is from them or from our own side about them."""
+    if not own.marks.emails:
+        return set()
     unfiled = IncomingMail.objects.filter(message=None)
     nobodys = unfiled.filter(
         Q(sender="")

@@ -19,7 +19,8 @@ from agent.models import (
     Run,
     Step,
 )
-from agent.models.proposals import ActionQuerySet, ProposalQuerySet
+from agent.models.actions import ActionQuerySet
+from agent.models.proposals import ProposalQuerySet
 from agent.privacy import mentions, retention
 from agent.privacy.holdings import Holdings, ids
 from agent.proposals import upkeep

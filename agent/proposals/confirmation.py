@@ -28,7 +28,6 @@ SALT = "confirmation"
 def ask(actor: User, proposal: Proposal) -> None:
     if not mail.is_set_up():
         raise Conflict("no_mail", _("Mail is not set up, so the desk cannot ask."))
-    conversation.require_live(proposal.inquiry)
     proposal.lock()
     conversation.require_live(proposal.inquiry)
     by_address: dict[str, list[Action]] = defaultdict(list)

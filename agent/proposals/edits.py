@@ -78,9 +78,8 @@ def edit(
         audit.record(
             actor, "proposal.edited", proposal, proposal.run_id, version=version + 1, **changed
         )
-        if any(changed.values()):
-            rechecks.request(proposal)
-            suggestions.from_edit(proposal, before, old_reply)
+        rechecks.request(proposal)
+        suggestions.from_edit(proposal, before, old_reply)
 
 
 def raise_again(actor: User, old: Proposal) -> Proposal:

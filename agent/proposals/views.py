@@ -121,5 +121,5 @@ def visible_card(actor: User, pk: int) -> Proposal:
 
 
 def _card(actor: User, pk: int) -> dict[str, Any]:
-    [card] = cards.for_viewer(actor, Proposal.objects.filter(pk=visible_card(actor, pk).pk))
+    [card] = cards.in_order(actor, [visible_card(actor, pk).pk])
     return {"card": card, "stands_alone": True}

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from itertools import count
 from math import ceil
 from typing import Any, NamedTuple
+
+from django.utils.functional import cached_property
 
 from agent.reports import units
 from agent.reports.periods import Period

@@ -1,7 +1,6 @@
 """How each kind of value is written on a page. Exports hold the value itself."""
 
 from collections.abc import Callable
-from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -51,12 +50,8 @@ def _milliseconds(ms: int) -> str:
     return _duration(ms // 1000)
 
 
-def _day(day: date) -> str:
-    return date_format(day)
-
-
 TEXT = Unit(str, is_number=False)
-DAY = Unit(_day, is_number=False)
+DAY = Unit(date_format, is_number=False)
 NUMBER = Unit(_number)
 PERCENT = Unit("{}%".format, gettext_lazy("%(label)s (percent)"))
 DURATION = Unit(_duration, gettext_lazy("%(label)s (seconds)"))

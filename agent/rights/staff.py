@@ -1,7 +1,8 @@
 """Everyone who works here and their rights, read once for any number of cards."""
 
 from collections import defaultdict
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from accounts.models import Ability, Role, User
 from agent.high_risk import clearance
