@@ -84,7 +84,7 @@ class Job(Task):  # type: ignore[type-arg]
                 self.run(*args, **kwargs)
 
 
-def make_app() -> "Celery[Job]":
+def make_app() -> "Celery[Any]":
     # Celery's Django fixup is left out because it puts the current folder on the import path.
     app = Celery("countersign", fixups=[], task_cls=Job, set_as_current=False)
     app.conf.update(

@@ -20,7 +20,7 @@ sockets: dict[int, Any] = {}
 class Task(WSGITask):
     def build_response_header(self) -> bytes:
         if shutdown.begun.is_set():
-            self.set_close_on_finish()  # type: ignore[attr-defined]
+            self.set_close_on_finish()
         return super().build_response_header()
 
 

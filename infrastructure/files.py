@@ -27,7 +27,7 @@ class Folder(FileSystemStorage):
     """The data folder. As in a bucket, saving replaces a file, and does so whole or not at all."""
 
     @property
-    def location(self) -> str:  # type: ignore[override]
+    def location(self) -> str:
         return str(settings.DATA_DIR)
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:

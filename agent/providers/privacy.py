@@ -1,6 +1,7 @@
 """Keeps what customers should not have pasted from reaching a provider."""
 
-from functools import cache, lru_cache
+from functools import cache
+from hashlib import sha256
 from typing import Any
 
 from django.db.models import Q
@@ -9,7 +10,10 @@ from agent.providers.answers import ChatMessage
 from infrastructure import masking
 from tickets.models import Order, Shipment
 
-MOST_LOOKUPS, LONGEST_KNOWN = 50, 20_000
+MOST_LOOKUPS, MOST_KNOWN = 50, 10_000
+
+_harmless: set[bytes] = set()
+"""A run sends most of its messages again at each step. Digests, so that no words linger here."""
 
 
 def masked(text: str) -> str:
@@ -27,15 +31,20 @@ def masked_message(message: ChatMessage) -> ChatMessage:
     if isinstance(content, list):
         parts = [p | {"text": masked(p["text"])} if "text" in p else p for p in content]
         return message | {"content": parts}
-    if not content or (len(content) <= LONGEST_KNOWN and _has_no_secret(content)):
+    if not content or _has_no_secret(content):
         return message
     return message | {"content": masked(content)}
 
 
-@lru_cache(1024)
 def _has_no_secret(text: str) -> bool:
-    """A run sends most of its messages again at each step."""
-    return masking.masked(text) == text
+    digest = sha256(text.encode()).digest()
+    if digest not in _harmless:
+        if masking.masked(text) != text:
+            return False
+        if len(_harmless) >= MOST_KNOWN:
+            _harmless.clear()
+        _harmless.add(digest)
+    return True
 
 
 def _is_ours(written: str, groups: tuple[str, ...]) -> bool:

@@ -14,7 +14,7 @@ from django.utils.functional import cached_property
 from accounts import audit
 from accounts.models import AuditEntry
 from agent import gateway
-from agent.models import AssistantSettings, Run, Step
+from agent.models import Action, AssistantSettings, Run, Step
 from agent.proposals.drafts import Draft
 from agent.providers import client, exchanges
 from agent.replay import recording
@@ -71,6 +71,11 @@ class Work:
 
     def note(self, name: str, text: str = "", **changed: Any) -> None:
         self.save(Step(kind=Step.Kind.NOTE, name=name, answered={"text": text}), **changed)
+
+    def withdraw(self, actions: list[Action]) -> None:
+        if actions:
+            with self.lease.fenced():
+                self.draft.withdraw(actions)
 
     def call(
         self,

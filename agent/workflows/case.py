@@ -114,8 +114,7 @@ class Case:
     def stage(self, tool: Tool, order: Order, **arguments: Any) -> None:
         if Reservation.objects.filter(order=order).exists():
             raise Declined(_("An approved card is still being carried out on order %s.") % order)
-        draft = self.work.draft
-        draft.withdraw([a for a in draft.carried if self._gives_way(a, tool, order)])
+        self.work.withdraw([a for a in self.work.draft.carried if self._gives_way(a, tool, order)])
         self.call(tool, order_number=self._number(order), **arguments)
 
     def is_waiting(self, tool: Tool, order: Order) -> bool:

@@ -57,7 +57,7 @@ def chase_unshipped(work: Work) -> str:
     elif count and ticket and listing != _last_word(ticket):
         call(work, update_ticket, ticket_id=ticket.pk, comment=listing)
     else:
-        work.draft.withdraw(work.draft.actions)
+        work.withdraw(work.draft.actions)
     return summary
 
 
