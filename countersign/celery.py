@@ -70,6 +70,7 @@ REDIS_OPTIONS = {
     "ack_emulation": False,
     "max_retries": 0,
     "socket_connect_timeout": 1,
+    "socket_timeout": 2,  # Or a Redis that has frozen would hold every request that rings.
     # Desks that share a Redis must not answer each other's bells.
     "global_keyprefix": f"countersign:{settings.DATABASES['default']['NAME']}:",
 }

@@ -1,4 +1,5 @@
 import shutil
+import socket
 import subprocess
 from contextlib import contextmanager
 
@@ -24,6 +25,17 @@ def test_an_inquiry_that_comes_while_redis_is_unreachable_is_not_lost(server, cl
     assert desk.approve(desk.card(inquiry)).status == 200
     desk.card(inquiry, "executed")
     assert server.refunds() == ["80.00"]
+
+
+def test_a_redis_that_never_answers_does_not_hold_a_request_for_ever(server):
+    with socket.create_server(("127.0.0.1", 0)) as frozen:
+        server.command.variables["REDIS_URL"] = f"redis://127.0.0.1:{frozen.getsockname()[1]}/0"
+        server.start(web_only=True)
+
+        inquiry = server.supervisor.receive("Where is my order?")
+
+        server.web.says("The broker is unreachable")
+        assert [run["status"] for run in server.supervisor.runs(inquiry)] == ["queued"]
 
 
 @contextmanager
