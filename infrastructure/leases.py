@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Self
 
-from django.db import DatabaseError, close_old_connections, models, transaction
+from django.db import close_old_connections, models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -139,7 +139,7 @@ class _Keeper(threading.Thread):
             time.sleep(RENEW_SECONDS)
             try:
                 self.update_all(held_until=timezone.now() + LEASE)
-            except DatabaseError:
+            except Exception:  # Of any kind, since a thread cannot be started twice.
                 logger.exception("Leases could not be renewed")
             close_old_connections()
 

@@ -2,10 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import psycopg_pool.pool
 import pytest
-from django.db import connection, transaction
+from django.db import InterfaceError, connection, transaction
 from django.utils import timezone
 
 from agent.models import Run
@@ -48,6 +49,15 @@ def test_leases_of_any_epochs_are_renewed_at_once_and_only_while_ours(
             leases._keeper.update_all(held_until=later)
 
     assert set(Run.objects.filter(held_until=later)) == set(ours)
+
+
+def test_leases_go_on_being_renewed_after_an_error_of_the_driver(desk, monkeypatch):
+    renewals = Mock(side_effect=[InterfaceError("the cursor is closed"), None, SystemExit])
+    monkeypatch.setattr(leases._keeper, "update_all", renewals)
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 0)
+
+    with pytest.raises(SystemExit):
+        leases._keeper.run()
 
 
 @on_postgresql
