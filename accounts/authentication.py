@@ -4,12 +4,25 @@ from rest_framework import exceptions, permissions
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.request import Request
 
-from accounts import audit, keys
+from accounts import audit, keys, throttling
 from accounts.models import User
 
 
 class KeyAuthentication(TokenAuthentication):
+    """It throttles too: DRF's throttles see neither a bad key nor a call that a scope refuses."""
+
     keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> Any:
+        try:
+            found = super().authenticate(request)
+        except exceptions.AuthenticationFailed:
+            # Counted afterwards, so that a neighbour's bad key never locks a good one out.
+            throttling.BAD_KEYS.count(request.META.get("REMOTE_ADDR"))
+            raise
+        if found:
+            throttling.CALLS.count(found[0].api_key.pk)
+        return found
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         user = keys.holder(key)

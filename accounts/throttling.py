@@ -4,12 +4,8 @@ import threading
 from collections import Counter
 from collections.abc import Hashable
 from time import monotonic
-from typing import Any
 
-from rest_framework.exceptions import AuthenticationFailed, Throttled
-from rest_framework.request import Request
-
-from accounts.authentication import KeyAuthentication
+from rest_framework.exceptions import Throttled
 
 
 class PerMinute:
@@ -31,18 +27,3 @@ class PerMinute:
 
 CALLS = PerMinute(12_000, "calls with one key")
 BAD_KEYS = PerMinute(600, "bad keys from one address")
-
-
-class ThrottledKeyAuthentication(KeyAuthentication):
-    """Not a DRF throttle, which sees neither a bad key nor a call that a scope refuses."""
-
-    def authenticate(self, request: Request) -> Any:
-        try:
-            found = super().authenticate(request)
-        except AuthenticationFailed:
-            # Counted afterwards, so that a neighbour's bad key never locks a good one out.
-            BAD_KEYS.count(request.META.get("REMOTE_ADDR"))
-            raise
-        if found:
-            CALLS.count(found[0].api_key.pk)
-        return found

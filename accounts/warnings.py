@@ -9,7 +9,7 @@ failing_mailboxes, failing_webhooks = Signal(), Signal()
 """The one receiver of each returns them as a queryset, since they are a higher app's."""
 
 
-def has_any(failing: Signal) -> Exists:
-    answers: list[tuple[Any, Any]] = failing.send(sender=None)
+def has_any(rows_of_a_higher_app: Signal) -> Exists:
+    answers: list[tuple[Any, Any]] = rows_of_a_higher_app.send(sender=None)
     [(_receiver, rows)] = answers
     return Exists(rows)

@@ -5,13 +5,13 @@ import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from filelock import FileLock
 from s3transfer.exceptions import RetriesExceededError

@@ -1,5 +1,6 @@
 from typing import Any
 
+import psycopg
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -37,8 +38,6 @@ class DeskCommand(BaseCommand):
 def _knock() -> None:
     """Connect once past the pool, which would wait, and then report a time-out for any cause."""
     if connection.vendor == "postgresql":
-        import psycopg  # Slow to import, and SQLite never needs it.
-
         with connection.wrap_database_errors:
             psycopg.connect(**{"connect_timeout": 10, **connection.get_connection_params()}).close()
 

@@ -1,6 +1,6 @@
 """Writes that every inquiry makes. Their SQL is written once, as `prepared` does for reads.
 
-They take plain values, not expressions.
+They take plain values, not expressions. Only `OftenInserted` can be relied on to send signals.
 """
 
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ class OftenInserted(models.Model):
 
 
 def insert_pair(row: models.Model, dependant: models.Model) -> None:
-    """Both or neither, for models that no receiver listens to. The second is keyed by the first."""
+    """Both or neither. The second is keyed by the first."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql" or database.in_atomic_block:
         with transaction.atomic():

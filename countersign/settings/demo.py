@@ -1,4 +1,4 @@
-"""The demo shares nothing with a real desk on the same machine but the model."""
+"""The demo shares no data, key, address or mail server with a real desk on the same machine."""
 
 import os
 
