@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -44,12 +44,21 @@ def revoke(actor: User, grant: Grant) -> None:
 
 
 def left_of(grant: Grant) -> Left:
+    return left_of_each([grant])[grant]
+
+
+def left_of_each(grants: Sequence[Grant]) -> dict[Grant, Left]:
     """Approval spends a use. Resuming that card after a failure does not spend another."""
-    spent = grant.actions.filter(proposal__decided_by__isnull=False).exclude(status__in=UNSPENT)
-    approved = grant.actions.filter(proposal__status__in=APPROVED, proposal__resumes=None)
-    return Left(
-        grant.uses - approved.values("proposal").distinct().count(), grant.ceiling - _value(spent)
-    )
+    actions = Action.objects.filter(grant__in=grants)
+    approved = actions.filter(proposal__status__in=APPROVED, proposal__resumes=None)
+    uses = dict(approved.values_list("grant").annotate(Count("proposal", distinct=True)))
+    spent = defaultdict(list)
+    for action in actions.filter(proposal__decided_by__isnull=False).exclude(status__in=UNSPENT):
+        spent[action.grant_id].append(action)
+    return {
+        grant: Left(grant.uses - uses.get(grant.pk, 0), grant.ceiling - _value(spent[grant.pk]))
+        for grant in grants
+    }
 
 
 def held_by(actor: User, resuming: Proposal | None = None) -> list[Grant]:

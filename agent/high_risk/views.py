@@ -55,17 +55,17 @@ def grants_page(request: StaffRequest) -> HttpResponse:
             messages.success(request, _("Grant issued."))
             return redirect("grants")
     labels = {name: tool.label for name, tool in TOOLS.items()}
-    live = Grant.objects.in_force()
-    ended = Grant.objects.exclude(pk__in=live).order_by("-pk")[:SHOWN]
+    in_force = Grant.objects.in_force()
+    live = list(in_force.select_related("holder"))
+    ended = Grant.objects.exclude(pk__in=in_force).select_related("holder").order_by("-pk")[:SHOWN]
     rows = [
         {
             "grant": grant,
-            "left": grants.left_of(grant),
+            "left": left,
             "tools": [labels.get(name, name) for name in grant.tools],
-            "is_live": some is live,
+            "is_live": grant in live,
         }
-        for some in (live, ended)
-        for grant in some.select_related("holder")
+        for grant, left in grants.left_of_each([*live, *ended]).items()
     ]
     return render(request, "accounts/grants.html", {"form": form, "rows": rows})
 

@@ -12,6 +12,7 @@ from agent.runs import asking
 from infrastructure.refusals import Conflict, Forbidden, Refusal
 from tests.support.desk import CUSTOMER
 from tests.support.model import Raw, call, say
+from tests.support.queries import queries_of
 
 
 def grant_to(desk, person, **terms):
@@ -199,6 +200,14 @@ def test_a_holder_can_ask_in_plain_words_and_the_model_never_sees_the_grant(desk
     assert not model.was_sent("777")
     with pytest.raises(Forbidden, match="someone else"):
         desk.supervisor.approve(card)
+
+
+def test_more_grants_make_no_more_queries(desk):
+    grant_to(desk, desk.supervisor)
+    few = queries_of(desk.admin, "/settings/grants/")
+    for _each in range(3):
+        grant_to(desk, desk.supervisor)
+    assert queries_of(desk.admin, "/settings/grants/") == few
 
 
 def test_admins_issue_and_revoke_grants_on_a_page(desk):
