@@ -24,9 +24,13 @@ def asked_before(restored_at: datetime | None, proposals: Iterable[Proposal]) ->
     return set(older.values_list("pk", flat=True))
 
 
+def may_be_done(proposal: Proposal) -> bool:
+    return bool(asked_before(Desk.objects.get().restored_at, [proposal]))
+
+
 def require_warned(actor: User, proposal: Proposal) -> None:
     """The card's page warns of it, and a program never sees that."""
-    if actor.api_key and asked_before(Desk.objects.get().restored_at, [proposal]):
+    if actor.api_key and may_be_done(proposal):
         raise Conflict(
             "predates_restore",
             "This was asked before the desk was restored from a backup, and may have been dealt "

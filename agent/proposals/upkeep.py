@@ -13,7 +13,7 @@ from accounts.models import User
 from agent import gateway
 from agent.memory import cases
 from agent.models import Proposal, Run
-from agent.proposals import telling
+from agent.proposals import restores, telling
 from agent.rights import approval
 from agent.runs import lifecycle
 from infrastructure.languages import in_english
@@ -60,7 +60,11 @@ def recheck(proposal: Proposal) -> None:
 def make_stale(proposal: Proposal, cause: str) -> None:
     close(proposal, Status.STALE, reason=cause)
     inquiry, run = proposal.inquiry, proposal.run
-    is_wanted = not inquiry or (lifecycle.is_welcome(inquiry) and inquiry.status != "closed")
+    if inquiry:
+        is_wanted = lifecycle.is_welcome(inquiry) and inquiry.status != Inquiry.Status.CLOSED
+    else:
+        # With no message to date it by, the next card would not warn of the restore.
+        is_wanted = not restores.may_be_done(proposal)
     if run and is_wanted:
         run.inquiry = inquiry
         lifecycle.start_again(run)

@@ -8,11 +8,13 @@ from django.utils import timezone
 
 from accounts import sealing
 from agent.backups import aftermath
-from agent.models import Grant, WebhookDelivery, WebhookEndpoint
+from agent.models import Grant, Proposal, Run, WebhookDelivery, WebhookEndpoint
+from agent.runs import asking
 from tests.autopilot import steps
 from tests.connections.conftest import asked, back_end, later, shop  # noqa: F401
 from tests.intake.post import letter
 from tests.sending.conftest import last_mail, page_of, post, smtp  # noqa: F401
+from tests.support.model import call, say
 from tests.support.receiver import receiver  # noqa: F401
 from tests.ticketing.conftest import ticket  # noqa: F401
 from tests.ticketing.test_announcing import incident  # noqa: F401
@@ -104,6 +106,22 @@ def test_a_program_cannot_approve_what_was_asked_before_but_can_what_is_new(desk
     assert (desk.refunded(old), desk.refunded(new)) == (0, 80)
     desk.supervisor.approve(before.proposal)
     assert desk.refunded(old) == 80
+
+
+def test_a_request_in_plain_words_is_not_proposed_afresh_once_the_shop_has_refunded(
+    desk, model, restore
+):
+    order = desk.order(source="manual")
+    model.will(call("refund_order", order_number=order.number, amount="30.00", reason="Late"))
+    model.will(say("Staged."))
+    run = desk.supervisor.does(asking.request, f"Refund 30 of {order}.")
+    restore()
+
+    desk.order(number=order.number, source="manual", refunded="30.00")
+    desk.sweep()
+
+    assert [card.status for card in Proposal.objects.all()] == ["stale"]
+    assert list(Run.objects.values_list("pk", "status")) == [(run.pk, "handed_over")]
 
 
 def test_a_to_do_says_that_it_may_have_been_done_and_can_be_settled(desk, restore):
