@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from agent.models import Watch, Worker
 from agent.models.status import SILENCE
-from agent.status.readings import Gauge, Reading, Row, State, dated, timestamp
+from agent.status.readings import Gauge, Reading, Row, State, dated, timestamp, with_command
 
 MOST_SHOWN = 50
 
@@ -31,10 +31,11 @@ def _workers(everyone: list[Worker], alive: int) -> Reading:
     reading.gauges = [Gauge("workers", "Worker processes, by their heartbeats.", counts, "state")]
     if not alive:
         advice = _(
-            "Start “countersign worker”, and look in its log for why it stopped. Until then "
+            "Start %(command)s, and look in its log for why it stopped. Until then "
             "nothing is drafted, carried out, fetched or sent. Nothing is lost."
         )
-        reading.ails(State.DOWN, _("No worker is running."), advice)
+        start = with_command(advice, "countersign worker")
+        reading.ails(State.DOWN, _("No worker is running."), start)
     return reading
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from django.utils import timezone
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django_stubs_ext import StrOrPromise
 
@@ -63,6 +63,10 @@ class Reading:
 
 def dated(sentence: StrOrPromise, when: datetime, **counts: int) -> SafeString:
     return SafeString(escape(sentence) % {"when": ago(when), **counts})
+
+
+def with_command(sentence: StrOrPromise, command: str) -> SafeString:
+    return SafeString(escape(sentence) % {"command": format_html("<code>{}</code>", command)})
 
 
 def seconds_since(moment: datetime | None) -> float:

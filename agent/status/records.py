@@ -7,7 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import AuditEntry, Desk
-from agent.status.readings import Gauge, Reading, State, dated, seconds_since, timestamp
+from agent.status.readings import (
+    Gauge,
+    Reading,
+    State,
+    dated,
+    seconds_since,
+    timestamp,
+    with_command,
+)
 
 UNSEALED_SECONDS = 120
 BACKUP_EVERY = timedelta(hours=26)
@@ -39,7 +47,8 @@ def backups() -> Reading:
     reading = Reading("backups", _("Backups"), _("No backup has been made with Countersign."))
     about = "When the last whole backup was taken, or 0."
     reading.gauges = [Gauge("backup_last_success_timestamp_seconds", about, timestamp(made))]
-    nightly = _("Have “countersign backup FOLDER” run every night, and keep copies elsewhere.")
+    advice = _("Have %(command)s run every night, and keep copies elsewhere.")
+    nightly = with_command(advice, "countersign backup FOLDER")
     if made is None:
         reading.state, reading.advice = State.UNUSED, nightly
         return reading

@@ -49,7 +49,7 @@ def test_with_no_worker_the_page_says_what_to_do(desk, heart, clock):
     clock(31)
 
     assert unwell() == ["workers", "scheduler"]
-    assert "Start “countersign worker”" in desk.admin.sees("/settings/status/")
+    assert "Start <code>countersign worker</code>" in desk.admin.sees("/settings/status/")
 
 
 def test_a_silent_scheduler_is_seen_beside_a_live_worker(desk, heart, clock):
