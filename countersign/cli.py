@@ -2,12 +2,15 @@ import gc
 import io
 import os
 import sys
+import textwrap
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from infrastructure import heap
+
+OWN_APPS = ("countersign", "accounts", "tickets", "agent")
 
 
 def main() -> None:
@@ -25,4 +28,17 @@ def main() -> None:
         sys.exit(f"countersign: {error}")
     gc.freeze()
     gc.enable()
-    execute_from_command_line(sys.argv)
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        sys.stdout.write(_overview())
+    else:
+        execute_from_command_line(sys.argv)
+
+
+def _overview() -> str:
+    """Django's own list would offer `flush` and `createsuperuser` among these, and explain none."""
+    lines = ["Usage: countersign COMMAND [--help]", ""]
+    for app in OWN_APPS:
+        for name in sorted(name for name, home in get_commands().items() if home == app):
+            purpose = load_command_class(app, name).help
+            lines += textwrap.wrap(f"  {name:20}{purpose}", 80, subsequent_indent=" " * 22)
+    return "\n".join([*lines, ""])

@@ -1,6 +1,8 @@
+import re
 import signal
 import socket
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +26,15 @@ def test_a_command_sets_up_an_empty_data_folder_and_writes_nowhere_else(server):
     assert len(command.output("create_api_key", "ana@shop.example").split()) == 1
     assert [path.name for path in command.folder.iterdir()] == ["data"]
     assert stat.S_IMODE((command.folder / "data" / "secret_key").stat().st_mode) == 0o600
+
+
+def test_help_explains_the_commands_of_the_manual_and_no_others(command):
+    manual = (Path(__file__).parents[2] / "docs" / "running.md").read_text()
+    table = manual.partition("## Commands")[2].partition("## Mail")[0]
+
+    listed = re.findall(r"^  (\w+) +[A-Z]", command.output("--help"), re.MULTILINE)
+
+    assert set(listed) == set(re.findall(r"(?:^\| `|`(?=import_))(\w+)", table, re.MULTILINE))
 
 
 def test_modules_in_the_current_folder_are_not_imported(server):
