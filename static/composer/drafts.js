@@ -3,6 +3,7 @@
 
 const SAVE_AFTER = 1000;
 const RETRY_AFTER = 5000;
+const LONGEST_LOAD = 15000;
 
 const newestShown = () => Math.max(0, ...[...document.querySelectorAll("[data-message]")].map((each) => each.dataset.message));
 
@@ -13,6 +14,7 @@ export function keepDraft(form, { whose, keep, saved, unsaved }) {
   const values = () => new URLSearchParams([body, cc, kind, key, seen, csrfmiddlewaretoken].filter(Boolean).map((each) => [each.name, each.value]));
   let isBegun = body.value !== "";
   let timer = null;
+  let leftAt = -Infinity;
 
   function changed() {
     sessionStorage.setItem(name, JSON.stringify({ body: body.value, cc: cc?.value, seen: seen.value }));
@@ -24,7 +26,9 @@ export function keepDraft(form, { whose, keep, saved, unsaved }) {
   async function save() {
     const copy = sessionStorage.getItem(name);
     const isKept = copy === null || (await post());
-    if (isKept && copy === sessionStorage.getItem(name)) sessionStorage.removeItem(name);
+    // The page that is about to replace this one may have been made before the text was saved.
+    const isLeaving = performance.now() - leftAt < LONGEST_LOAD;
+    if (isKept && !isLeaving && copy === sessionStorage.getItem(name)) sessionStorage.removeItem(name);
     const isBehind = sessionStorage.getItem(name) !== null;
     state.textContent = isBehind ? (isKept ? "" : unsaved) : body.value && saved;
     timer = isBehind ? setTimeout(save, isKept ? SAVE_AFTER : RETRY_AFTER) : null;
@@ -59,6 +63,8 @@ export function keepDraft(form, { whose, keep, saved, unsaved }) {
     seen.value = detail.seen ?? seen.value;
     changed();
   });
+
+  addEventListener("beforeunload", () => (leftAt = performance.now()));
 
   // A tab that is closed takes its copy with it.
   addEventListener("pagehide", () => sessionStorage.getItem(name) && navigator.sendBeacon(keep, values()));
