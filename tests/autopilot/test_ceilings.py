@@ -61,6 +61,7 @@ def at_once(chats):
         with closing(connection):
             start.wait()
             runner.work_on(chat.run.pk)
+            start.wait()  # Or a late run would find its order reserved, and make no card.
             deciding.consider(chat.proposal.pk)
 
     lingering = patch.object(ceilings, "exceeded_now", count_and_linger)

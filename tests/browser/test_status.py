@@ -13,7 +13,7 @@ def test_an_admin_watches_a_worker_come_and_go(visit, server, tmp_path):
     admin = visit(link.split()[-1])
     admin.choose_password()
     admin.follow("Settings")
-    admin.follow("System status")
+    admin.follow("System status", within=admin.page.get_by_role("navigation", name="Settings"))
     admin.sees("No worker is running.")
     admin.finds_it_accessible()
 

@@ -32,8 +32,8 @@ GUARDS = {
     ),
     "scope": Guard(
         "None across customers",
-        "agent/scope.py",
-        "references.orders_of(self.inquiry)",
+        "tickets/orders/references.py",
+        "Order.objects.filter(Q(customer=customer) | Q(pk__in=linked))",
         "Order.objects.all()",
     ),
     "audit": Guard(
