@@ -18,7 +18,7 @@ from accounts.models import Desk, Session, User
 from agent import gateway
 from agent.autopilot import health
 from agent.backups import databases
-from agent.models import Action, AutopilotRule, Grant, OutsideCall, Proposal
+from agent.models import Action, AutopilotRule, Grant, OutsideCall, Proposal, Worker
 from agent.proposals import execution, outcomes
 from infrastructure.languages import in_english
 from tickets.mail.sending import delivery
@@ -46,7 +46,8 @@ class Held:
 def make_safe(made_at: datetime) -> Held:
     """Call in a transaction, while nothing else runs."""
     _skip_ids(made_at)
-    Desk.objects.update(restored_at=timezone.now())
+    Desk.objects.update(restored_at=timezone.now(), backed_up_at=made_at)
+    Worker.objects.all().delete()  # They were the old desk's, and would be listed as gone.
     # Mail comes first, since the notices that the other steps send are new.
     mails = _hold_mail()
     held = Held(_stop_cards(), mails, _suspend_autopilot(), _revoke_grants())
@@ -129,5 +130,6 @@ def _tell_everyone(made_at: datetime) -> None:
             "missing here, so check before you repeat one."
         ) % {"time": f"{made_at:%Y-%m-%d %H:%M} UTC"}
 
-    news = sending.News(text, reverse("inbox"))
+    # With a query, or landing on the inbox after signing in would count as having read it.
+    news = sending.News(text, reverse("inbox", query={"queue": "open"}))
     sending.tell(User.objects.active(), news, may_hear=lambda person: True)

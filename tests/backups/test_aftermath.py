@@ -1,6 +1,7 @@
 """The desk is as its backup had it, and the world has gone on. Nothing may happen twice."""
 
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import transaction
@@ -8,8 +9,10 @@ from django.utils import timezone
 
 from accounts import sealing
 from agent.backups import aftermath
-from agent.models import Grant, Proposal, Run, WebhookDelivery, WebhookEndpoint
+from agent.models import Grant, Proposal, Run, WebhookDelivery, WebhookEndpoint, Worker
 from agent.runs import asking
+from agent.status import records
+from agent.status.readings import State
 from tests.autopilot import steps
 from tests.connections.conftest import asked, back_end, later, shop  # noqa: F401
 from tests.intake.post import letter
@@ -21,6 +24,7 @@ from tests.ticketing.test_announcing import incident  # noqa: F401
 from tests.webhooks.conftest import subscribe  # noqa: F401
 from tickets.changes import Occasion
 from tickets.models import Notification
+from tickets.notifications.views import count_context
 from tickets.ticketing import announcing
 
 # ruff: noqa: F811
@@ -210,3 +214,23 @@ def test_sessions_and_grants_end_and_everyone_is_told(desk, restore):
     assert {each.user for each in told} == {admin, desk.agent.user}
     sealing.seal()
     assert (len(desk.audited("desk.restored")), list(sealing.faults())) == (1, [])
+
+
+def test_landing_on_the_inbox_does_not_count_as_reading_the_notice(desk, rf, restore):
+    request = rf.get("/", headers={"HX-Current-URL": "http://testserver/inbox/"})
+    request.user = desk.agent.user
+
+    restore()
+
+    count = count_context(request)
+    assert (count["unread"], count["reading"]) == (1, None)
+
+
+def test_the_status_page_knows_of_the_backup_and_not_of_the_old_workers(desk, restore):
+    now = timezone.now()
+    Worker.objects.create(id=uuid4(), name="old", started_at=now, seen_at=now, reaches_broker=True)
+
+    restore()
+
+    assert records.backups().state != State.UNUSED
+    assert not Worker.objects.exists()
