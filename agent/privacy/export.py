@@ -106,7 +106,10 @@ def _tables(
             ReturnItem.objects.filter(parcel__order__in=own.orders),
             "parcel_id line_id quantity new_sku new_name",
         ),
-        "ticket": (own.tickets, "title kind status created_at" + " description" * notes),
+        "ticket": (
+            own.tickets if notes else customer.tickets.all(),  # What staff typed is like a note.
+            "title kind status created_at" + " description" * notes,
+        ),
     }
     return tables | ({"customernote": (customer.notes.all(), "body created_at")} if notes else {})
 

@@ -1,4 +1,4 @@
-"""What the desk holds that is one customer's own. Each is reached through an index."""
+"""What the desk holds that is one customer's own. Most is reached through an index."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -8,7 +8,8 @@ from django.utils.functional import cached_property
 
 from agent.models import Action, Proposal, Run
 from agent.privacy.marks import Marks
-from tickets.models import Attachment, Customer, IncomingMail, Inquiry, Message
+from agent.tools.tickets import create_ticket
+from tickets.models import Attachment, Customer, IncomingMail, Inquiry, Message, Ticket
 from tickets.models.orders import order_key
 
 AT_ONCE = 500
@@ -19,7 +20,7 @@ class Holdings:
         self.customer = customer
         self.inquiries = Inquiry.objects.filter(customer=customer)
         """Those that were merged away too."""
-        self.orders, self.tickets = customer.orders.all(), customer.tickets.all()
+        self.orders = customer.orders.all()
         self.runs: QuerySet[Run] = Run.objects.filter(inquiry__in=self.inquiries)
         self.cards = Proposal.objects.filter(inquiry__in=self.inquiries)
 
@@ -33,6 +34,24 @@ class Holdings:
         theirs = IncomingMail.objects.filed().filter(sender__in=self.customer.addresses)
         notes = theirs.filter(message__kind=Message.Kind.NOTE, message__author=None)
         return list(notes.values_list("message", flat=True))
+
+    @cached_property
+    def openings(self) -> set[int]:
+        """Staff's actions that open a ticket for them alone. The form quotes their message."""
+        by_hand = Action.objects.filter(tool=create_ticket.name, order=None, proposal__inquiry=None)
+        theirs = ids(self.inquiries)
+        return {
+            row["id"]
+            for row in read(by_hand, ["preview"])
+            if (linked := row["preview"].get("inquiry_ids")) and theirs.issuperset(linked)
+        }
+
+    @property
+    def tickets(self) -> QuerySet[Ticket]:
+        """Those that they reported, and those that staff opened for them."""
+        keys = Action.objects.filter(pk__in=self.openings).values("key")
+        opened = Ticket.objects.filter(key__in=keys)
+        return Ticket.objects.filter(pk__in=ids(self.customer.tickets.all(), opened))
 
     @property
     def messages(self) -> QuerySet[Message]:

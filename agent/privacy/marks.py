@@ -60,7 +60,7 @@ class Marks:
         return self._pattern.sub(ERASED, value) if isinstance(value, str) and not only else value
 
     def excerpt(self, value: Any) -> str:
-        text = " · ".join(_texts(value))
+        text = " · ".join(filter(None, _texts(value)))
         match = self._pattern.search(text)
         return (
             one_line(text[max(0, match.start() - AROUND) : match.end() + AROUND]) if match else ""

@@ -43,6 +43,7 @@ class Work:
         loose = Action.objects.filter(order=None, proposal__inquiry=None)
         self.loose_actions = mentions.scan(loose, ["arguments", "preview", "error"], own.are_in)
         self.loose_actions |= ids(Action.objects.filter(key__in=own.tickets.values("key")))
+        self.loose_actions |= own.openings
         named = mentions.scan(Lesson.objects.all(), ["text"], names)
         self.lessons = named | ids(Lesson.objects.filter(proposal__in=own.cards))
         self.examples = mentions.scan(Example.objects.all(), ["text"], names)

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
 from accounts import keys
-from accounts.models import ApiKey
+from accounts.models import ApiKey, Team, ToolRight
 from agent.models import Action, Cleanup, Proposal, Run, Step
 from agent.privacy import cleanup, erasure, remnants
 from agent.privacy.marks import Marks
@@ -20,9 +20,10 @@ from tests.intake.post import letter
 from tests.privacy.life import EMAIL, NAME, OTHER, STREET, marked_files, marked_tables
 from tests.support.desk import refused
 from tests.support.model import say
+from tests.ticketing.test_working import typed_into
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
-from tickets.models import Customer, Inquiry, Order, SavedReply
+from tickets.models import Customer, Inquiry, Order, SavedReply, Ticket
 from tickets.search import index
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's files.")
@@ -58,6 +59,22 @@ def test_the_page_erases_only_once_the_address_has_been_typed(desk, ida):
     assert marked_tables() == set()
     [facts] = desk.audited("customer.erased")
     assert (facts["inquiries"], facts["waiting_cards"], facts["orders"]) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("is_opened_at_once", [True, False])
+def test_what_staff_quoted_in_a_ticket_for_them_goes_too(desk, ida, is_opened_at_once):
+    ToolRight.objects.filter(tool="create_ticket").update(can_approve=is_opened_at_once)
+    for words, sender in (("qzx is cracked", EMAIL), ("Mine leaks", OTHER)):
+        url = f"/inquiries/{desk.receive(words, sender, route='none').pk}/tickets/new/"
+        choices = {"kind": "fault", "priority": "normal", "team": Team.objects.get().pk}
+        desk.agent.clicks(url, typed_into(desk.agent, url) | choices | {"description": words})
+    assert Ticket.objects.count() == 2 * is_opened_at_once
+
+    erase(desk, ida)
+
+    assert marked_tables() == set()
+    assert Action.objects.filter(arguments__description="Mine leaks").exists()
+    assert Ticket.objects.filter(description="Mine leaks").exists() == is_opened_at_once
 
 
 def test_the_commands_export_preview_and_erase(desk, ida, tmp_path):
