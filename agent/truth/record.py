@@ -197,5 +197,7 @@ def _latest_or_linked(*ids: Argument, customers: int, most: int) -> QuerySet[Ord
     """The ids are of so many customers, and then of orders."""
     place = Window(RowNumber(), partition_by="customer", order_by=("-placed_at", "-pk"))
     theirs = Order.objects.filter(customer__in=listed(ids[:customers])).alias(place=place)
-    latest = Q(pk__in=theirs.filter(place__lte=most).values("pk"))
-    return Order.objects.filter(latest | Q(pk__in=ids[customers:])).order_by("-placed_at")
+    wanted = Order.objects.filter(pk__in=theirs.filter(place__lte=most).values("pk")).values("pk")
+    if linked := ids[customers:]:  # PostgreSQL would answer an OR by reading every order.
+        wanted = wanted.union(Order.objects.filter(pk__in=linked).values("pk"))
+    return Order.objects.filter(pk__in=wanted).order_by("-placed_at")

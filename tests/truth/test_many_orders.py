@@ -54,3 +54,13 @@ def test_a_card_costs_no_more_when_its_customer_has_more_orders(desk, oldest):
         desk.order()
 
     assert cost() == few
+
+
+def test_an_order_that_staff_linked_is_read_beside_the_latest(desk, oldest):
+    inquiry = desk.receive("Hello", route="none").inquiry
+    inquiry.linked_orders.add(gift := desk.order(customer="omar@example.org"))
+    desk.order(customer="omar@example.org")
+
+    numbers = {order.number for order in Record.of(inquiry, []).orders}
+
+    assert numbers == {"ORD1003", "ORD1004", gift.number}
