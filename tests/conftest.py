@@ -62,3 +62,11 @@ def flushing_by_deleting():
 
     with patch.object(DatabaseOperations, "sql_flush", sql_flush):
         yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`make test` takes the main story through Chromium, and CI every feature."""
+    for item in items:
+        if item.path.parent.name == "browser" and item.path.name != "test_story.py":
+            item.add_marker("tour")
