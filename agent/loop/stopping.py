@@ -37,7 +37,7 @@ def check_progress(transcript: Transcript) -> None:
     turns = transcript.turns()
     if len(turns) >= 2 and all(map(has_only_failures, turns[-2:])):
         raise Stop(Run.Stop.TOOL_FAILURES, turns[-1][-1].answered["cause"])
-    if cycle := _cycle([step for turn in turns for step in calls_in(turn)]):
+    if cycle := _cycle(transcript, [step for turn in turns for step in calls_in(turn)]):
         raise Stop(Run.Stop.REPEATING, ", ".join(step.name for step in cycle))
     if _is_idle(transcript, turns):
         names = dict.fromkeys(step.name for turn in turns[-IDLE_TURNS:] for step in calls_in(turn))
@@ -49,8 +49,9 @@ def has_only_failures(turn: Turn) -> bool:
     return bool(calls_in(turn)) and all(step.failed for step in calls_in(turn))
 
 
-def _cycle(calls: list[Step]) -> list[Step]:
-    made = [_normalised(step) for step in calls[-2 * LONGEST_CYCLE :]]
+def _cycle(transcript: Transcript, calls: list[Step]) -> list[Step]:
+    made = transcript.normalised
+    made += map(_normalised, calls[len(made) :])
     for length in range(1, LONGEST_CYCLE + 1):
         # Making a call again is harmless and common, so a cycle of one must come round more often.
         times = 4 if length == 1 else 2

@@ -27,6 +27,8 @@ class Transcript:
     """0 for the run's own assistant. For a specialist, the number of the step that handed off."""
     lines: dict[tuple[int, int], str] = field(default_factory=dict, compare=False)
     """Its calls as summaries have put them, so that a large result is not read at every step."""
+    normalised: list[tuple[str, Any]] = field(default_factory=list, compare=False)
+    """Its calls as they are compared for repeats, for the same reason."""
 
     @property
     def steps(self) -> list[Step]:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, field_validator
+from pydantic_core import to_json
 
 MOST_CALLS, LONGEST_ANSWER = 25, 2 * 2**20
 _ESCAPE = re.compile(rb"\\\\|\\u0000")
@@ -150,4 +151,4 @@ def validated(shape: type[Shape], raw: bytes, what: str) -> Shape:
 
 
 def estimate_tokens(value: Any) -> int:
-    return int(len(json.dumps(value, ensure_ascii=False).encode()) / BYTES_A_TOKEN) + 1
+    return int(len(to_json(value)) / BYTES_A_TOKEN) + 1

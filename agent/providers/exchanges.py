@@ -1,16 +1,19 @@
 """What really crossed the wire, for whoever keeps a record of it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic_core import to_json
+
 from agent.providers.answers import ModelFailed
 
-as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-"""As a request is written."""
+
+def as_json(value: Any) -> str:
+    """As a request is written."""
+    return to_json(value).decode()
 
 
 @dataclass

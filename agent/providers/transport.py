@@ -2,7 +2,7 @@
 
 import random
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any
 
@@ -72,7 +72,7 @@ def _client(base_url: str, key: str, timeout: int) -> "openai.OpenAI":
             return {}  # What this machine runs is none of the service's business.
 
     guarded = Transport(timeout, MOST_BYTES)
-    return Client(
+    client = Client(
         base_url=base_url,
         api_key=key or "none",  # Local servers want no key, but the client insists on one.
         timeout=openai.Timeout(timeout, connect=TO_CONNECT),
@@ -80,6 +80,8 @@ def _client(base_url: str, key: str, timeout: int) -> "openai.OpenAI":
         # Customers' words go to the address that an admin chose, and no further.
         http_client=openai.DefaultHttpxClient(transport=guarded, follow_redirects=False),
     )
+    vars(client).update(_prepare_url=cache(client._prepare_url))  # Slow, and always the same.
+    return client
 
 
 def _post_once(service: Service, path: str, request: dict[str, Any]) -> bytes:
