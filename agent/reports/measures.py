@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import BigIntegerField, Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Cast, Round
 
-from agent.models import Action, Proposal
+from agent.models import Action, Proposal, Run
 from agent.models.summaries import NONE
 from agent.reports import outcomes, refunds
 from agent.reports.selection import Scope
@@ -107,7 +107,7 @@ REFUNDS = (
 )
 SPENDING = Measure(
     "spending",
-    lambda scope: scope.runs,
+    lambda scope: scope.runs.exclude(status=Run.Status.RUNNING),
     "created_at",
     sums=(F("prompt_tokens"), F("completion_tokens"), _whole("cost", COST_DECIMALS)),
 )

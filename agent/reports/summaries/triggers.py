@@ -49,9 +49,14 @@ WATCHED = [
     ),
     Watched("tickets_rating", "inquiry_id score rated_at"),
     Watched(
+        "agent_run", "inquiry_id intent path stop_reason declined progress created_at ended_at"
+    ),
+    # Each step adds to these, and no measure reads them until the run stops.
+    Watched(
         "agent_run",
-        "inquiry_id intent path stop_reason declined tools_called progress worked_ms"
-        " prompt_tokens completion_tokens cost created_at ended_at",
+        "status tools_called worked_ms prompt_tokens completion_tokens cost",
+        events=("UPDATE",),
+        when="{row}.status <> 'running'",
     ),
     Watched(
         "agent_proposal",
