@@ -3,13 +3,16 @@
 import json
 import sys
 
-READY = "ready\n"
+READY, ALONE = "ready\n", "alone\n"
+_is_alone = False
 
 
 def take_turn():
-    """In a process that is being timed."""
-    print(end=READY, flush=True)
-    sys.stdin.readline()
+    """In a process that is being timed. One that is alone never pauses, as the peer does not."""
+    global _is_alone
+    if not _is_alone:
+        print(end=READY, flush=True)
+        _is_alone = sys.stdin.readline() == ALONE
 
 
 def results_of(processes):
@@ -17,7 +20,7 @@ def results_of(processes):
     lines = {process: process.stdout.readline() for process in processes}
     while waiting := [process for process in processes if lines[process] == READY]:
         for process in waiting:
-            print(file=process.stdin, flush=True)
+            print(end=ALONE if len(processes) == 1 else "\n", file=process.stdin, flush=True)
             lines[process] = process.stdout.readline()
     if any(process.wait() for process in processes):
         sys.exit("Timing our side failed.")
