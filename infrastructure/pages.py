@@ -69,10 +69,20 @@ def live_by_pulse(
     felt = _FELT.fullmatch(request.headers.get("X-Pulse", ""))
     longest = PULSE_SECONDS * max(patience, 1 + budget.skipped)
     if felt and felt[1] == beat and now - int(felt[2]) < longest:
-        return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Pulse": felt[0]})
+        return _unchanged(felt)
     response = live(request, template, context())
     response["X-Pulse"] = f"{beat}@{now}"
     return response
+
+
+def put_off(request: HttpRequest) -> HttpResponse | None:
+    """Leaves a region as it is until its next poll. None after the viewer's own action."""
+    felt = _FELT.fullmatch(request.headers.get("X-Pulse", ""))
+    return _unchanged(felt) if felt else None
+
+
+def _unchanged(felt: re.Match[str]) -> HttpResponse:
+    return HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Pulse": felt[0]})
 
 
 def stamp_of(html: str) -> str:

@@ -1,3 +1,4 @@
+import threading
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -22,6 +23,7 @@ from tickets.notifications import views as notifications
 from tickets.queues import listing
 
 PAGE_SIZE = 15
+_rendering = threading.Lock()
 
 
 def queue_page(request: StaffRequest) -> HttpResponse:
@@ -29,8 +31,16 @@ def queue_page(request: StaffRequest) -> HttpResponse:
 
 
 def live_queue(request: StaffRequest) -> HttpResponse:
-    pulse = listing.pulse(), _being_checked()
-    return pages.live_by_pulse(request, "cards/_queue.html", lambda: _queue(request), pulse)
+    """A new card changes every approver's queue, and rendering them all at once stalls the rest."""
+    is_next = _rendering.acquire(blocking=False)
+    if not is_next and (unchanged := pages.put_off(request)):
+        return unchanged
+    try:
+        pulse = listing.pulse(), _being_checked()
+        return pages.live_by_pulse(request, "cards/_queue.html", lambda: _queue(request), pulse)
+    finally:
+        if is_next:
+            _rendering.release()
 
 
 def live_counts(request: StaffRequest) -> HttpResponse:

@@ -193,7 +193,7 @@ def _links(*inquiries: Argument) -> QuerySet[Any, tuple[int, int]]:
 
 
 @prepared
-def _latest_or_linked(*ids: Argument, customers: int, most: int) -> QuerySet[Order]:
+def _latest_or_linked(*ids: Any, customers: int, most: int) -> QuerySet[Order]:
     """The ids are of so many customers, and then of orders."""
     place = Window(RowNumber(), partition_by="customer", order_by=("-placed_at", "-pk"))
     theirs = Order.objects.filter(customer__in=listed(ids[:customers])).alias(place=place)

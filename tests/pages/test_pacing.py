@@ -6,6 +6,7 @@ from django.db import close_old_connections, connection
 from django.urls import reverse
 
 from accounts.models import User
+from agent.approvals import views as approvals
 from infrastructure import pacing
 from tickets.models import Notification
 
@@ -54,6 +55,20 @@ def test_a_region_is_rendered_again_in_time_although_its_pulse_is_the_same(desk,
         return desk.agent.browser.get("/inbox/queue/", headers=felt).status_code
 
     assert (status(age=-60), status(age=60)) == (204, 200)
+
+
+def test_a_timed_poll_of_the_approval_queue_waits_a_turn_while_anothers_is_rendered(desk):
+    browser = desk.supervisor.browser
+    timed = {"X-Pulse": browser.get("/approvals/live/")["X-Pulse"]}
+    desk.asks_for_refund(desk.order())
+
+    with approvals._rendering:
+        put_off = browser.get("/approvals/live/", headers=timed)
+        after_own_action = browser.get("/approvals/live/")
+
+    assert (put_off.status_code, put_off["X-Pulse"]) == (204, timed["X-Pulse"])
+    assert "ORD1001" in after_own_action.text
+    assert "ORD1001" in browser.get("/approvals/live/", headers=timed).text
 
 
 @pytest.mark.django_db(transaction=True)
