@@ -21,6 +21,12 @@ pytestmark = pytest.mark.deployment
 on_each = pytest.mark.parametrize("stack", stacks.available(), ids=lambda each: each.__name__)
 with_postgresql = pytest.mark.skipif(len(stacks.available()) < 2, reason="It needs PostgreSQL.")
 
+APPROVE_IN_PERSON = """
+from accounts.models import User
+from agent.models import Proposal
+from agent.proposals.decisions import approve
+approve(User.objects.get(email="supervisor@shop.example"), Proposal.objects.get(pk={id}), {version})
+"""
 RECEIVE = """
 from itertools import count
 from time import sleep
@@ -119,7 +125,8 @@ def test_a_backup_of_a_busy_desk_is_of_one_moment_and_the_desk_goes_on_from_it(n
     restored.start()
     desk = Rest(restored.port, desk.key)
     assert desk.get("inquiries/?search=backup") == []
-    assert desk.approve(waiting).status == 200
+    assert "predates_restore" in desk.approve(waiting).text
+    restored.command.output("shell", "-c", APPROVE_IN_PERSON.format(**waiting))
     desk.card(asked, "executed")
     assert desk.refunded("ORD1") == "5.00"
     assert desk.receive("A new one", route="none") > last_id
