@@ -58,8 +58,8 @@ def _burst(server, waiting, numbers):
 
     def none_is_working():
         if server.stack.has_own_worker:
-            connections.append(server.stack.query(CONNECTED)[0][0])
-        return server.stack.query(WORKING) == [(0,)]
+            connections.append(watcher.execute(CONNECTED).fetchone()[0])
+        return watcher.execute(WORKING).fetchall() == [(0,)]
 
     began = time.perf_counter()
     with ThreadPoolExecutor(SENDERS) as senders:
@@ -68,7 +68,9 @@ def _burst(server, waiting, numbers):
     assert api.approve(waiting).status == 200
     api.card(waiting["inquiry"], "executed", every=0.02)
     click = time.perf_counter() - arrived
-    eventually(none_is_working, within=300, every=0.1)
+    # One connection, since twenty new ones a second would take a tenth of the machine.
+    with server.stack.connected() as watcher:
+        eventually(none_is_working, within=300, every=0.1)
     then = time.perf_counter() - arrived
     return arrived - began, then, round(click * 1000), max(connections, default="")
 

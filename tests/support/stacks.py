@@ -16,7 +16,13 @@ def available():
     return [SQLite, PostgreSQL] if has_servers else [SQLite]
 
 
-class SQLite:
+class Stack:
+    def query(self, sql):
+        with self.connected() as connection:
+            return connection.execute(sql).fetchall()
+
+
+class SQLite(Stack):
     name = "SQLite"
     has_own_worker = False
 
@@ -27,9 +33,8 @@ class SQLite:
             self._file.parent.mkdir(mode=0o700)
             like.query(f"VACUUM INTO '{self._file}'")
 
-    def query(self, sql):
-        with closing(sqlite3.connect(self._file, timeout=30)) as connection:
-            return connection.execute(sql).fetchall()
+    def connected(self):
+        return closing(sqlite3.connect(self._file, timeout=30))
 
     def lose_messages(self):
         """The broker's memory went with its process."""
@@ -38,7 +43,7 @@ class SQLite:
         """Its file goes with the folder."""
 
 
-class PostgreSQL:
+class PostgreSQL(Stack):
     """A new database. The desk names its Redis keys after that, so they are its own too."""
 
     name = "PostgreSQL and Redis"
@@ -52,9 +57,8 @@ class PostgreSQL:
         url = urlsplit(self._server)._replace(path=f"/{self._database}").geturl()
         self.variables = {"DATABASE_URL": url, "REDIS_URL": self._redis}
 
-    def query(self, sql):
-        with psycopg.connect(self.variables["DATABASE_URL"]) as connection:
-            return connection.execute(sql).fetchall()
+    def connected(self):
+        return psycopg.connect(self.variables["DATABASE_URL"], autocommit=True)
 
     def lose_messages(self):
         with redis.Redis.from_url(self._redis) as broker:
