@@ -17,9 +17,28 @@ from django.utils.translation import gettext as _
 
 from infrastructure.outbound import MOST_BYTES, SECONDS, addresses, sockets
 from infrastructure.outbound.failures import NoAnswer, NotSent
+from infrastructure.spares import Spares
 
-LIMITS = httpx2.Limits(max_connections=1000, max_keepalive_connections=100)
 UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+
+
+class _Route(Spares[httpx2.HTTPTransport]):
+    """A pool for each request under way. A shared one polls every idle socket at each request."""
+
+    def __init__(self, proxy: str | None) -> None:
+        super().__init__()
+        self.proxy = proxy
+
+    @contextmanager
+    def lend(self) -> Iterator[httpx2.HTTPTransport]:
+        if (line := self.take()) is None:
+            line = httpx2.HTTPTransport(_trust(), proxy=self.proxy)
+            # httpx2 has no argument for it. The tests of refusal fail if this name changes.
+            line._pool._network_backend = sockets.Backend(is_to_proxy=bool(self.proxy))
+        try:
+            yield line
+        finally:
+            self.leave(line)
 
 
 class Transport(httpx2.BaseTransport):
@@ -27,13 +46,13 @@ class Transport(httpx2.BaseTransport):
 
     def __init__(self, seconds: float = SECONDS, most_bytes: int = MOST_BYTES) -> None:
         self.seconds, self.most_bytes = seconds, most_bytes
-        self.routes: dict[str, httpx2.HTTPTransport] = {}
+        self.routes: dict[str, _Route] = {}
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         token = sockets.deadline.set(monotonic() + self.seconds)
         try:
-            with _explained(request.url):
-                answer = self._route(request.url).handle_request(request)
+            with _explained(request.url), self._route(request.url).lend() as line:
+                answer = line.handle_request(request)
                 try:
                     headers, body = _decoded(answer.headers), bytearray()
                     for piece in answer.iter_bytes():
@@ -47,14 +66,10 @@ class Transport(httpx2.BaseTransport):
             answer.status_code, headers=headers, content=bytes(body), request=request
         )
 
-    def _route(self, url: httpx2.URL) -> httpx2.HTTPTransport:
+    def _route(self, url: httpx2.URL) -> _Route:
         origin = f"{url.scheme}://{url.host}"
         if origin not in self.routes:
-            proxy = _proxy_for(url, self.seconds)
-            route = httpx2.HTTPTransport(_trust(), limits=LIMITS, proxy=proxy)
-            # httpx2 has no argument for it. The tests of refusal fail if this name changes.
-            route._pool._network_backend = sockets.Backend(is_to_proxy=bool(proxy))
-            self.routes.setdefault(origin, route)
+            self.routes.setdefault(origin, _Route(_proxy_for(url, self.seconds)))
         return self.routes[origin]
 
     def close(self) -> None:

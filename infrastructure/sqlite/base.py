@@ -1,14 +1,12 @@
-import time
-from collections import defaultdict, deque
-from contextlib import suppress
+from collections import defaultdict
 from sqlite3 import Connection
 from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-IDLE_SECONDS = 5
-_spares: dict[str, deque[tuple[Connection, float]]] = defaultdict(deque)
-"""For each file, with the time since when each has been idle. The last is the next to be used."""
+from infrastructure.spares import Spares
+
+_for_file: dict[str, Spares[Connection]] = defaultdict(Spares)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -19,10 +17,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     """
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        try:
-            return self._spare.pop()[0]
-        except IndexError:
-            return super().get_new_connection(conn_params)
+        return self._spares.take() or super().get_new_connection(conn_params)
 
     def close_if_unusable_or_obsolete(self) -> None:
         if self.connection is None:
@@ -31,11 +26,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
             super().close_if_unusable_or_obsolete()
         else:
             idle, self.connection = self.connection, None
-            self._spare.append((idle, now := time.monotonic()))
-            with suppress(IndexError):  # Another thread has taken it.
-                if now - self._spare[0][1] > IDLE_SECONDS:
-                    self._spare.popleft()[0].close()
+            self._spares.leave(idle)
 
     @property
-    def _spare(self) -> deque[tuple[Connection, float]]:
-        return _spares[str(self.settings_dict["NAME"])]
+    def _spares(self) -> Spares[Connection]:
+        return _for_file[str(self.settings_dict["NAME"])]
