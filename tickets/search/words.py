@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from Stemmer import Stemmer
 
 from infrastructure.text import HAN, fold, terms
 
@@ -78,4 +78,4 @@ def _stem(word: str) -> str:
         unaccented = filter(str.isalnum, unicodedata.normalize("NFD", word))
         word = "".join(unaccented)
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(EnglishStemmer().stemWord(word))
+    return str(Stemmer("english", maxCacheSize=0).stemWord(word))
