@@ -38,6 +38,7 @@ ROUTES = {
     # Behind the mail, so that a backlog is not rung for again and again.
     "tickets.tasks.sweep_outbox": "outbox",
 }
+OTHERWISE = "background"
 EVERY_SECONDS = {
     "agent.tasks.sweep": 1,
     "agent.tasks.note_schedule": 5,
@@ -95,7 +96,7 @@ def make_app() -> "Celery[Any]":
         broker_connection_max_retries=None,
         task_publish_retry=False,
         task_ignore_result=True,
-        task_default_queue="background",
+        task_default_queue=OTHERWISE,
         task_routes={task: {"queue": queue} for task, queue in ROUTES.items()},
         worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
@@ -105,6 +106,14 @@ def make_app() -> "Celery[Any]":
         },
     )
     return app
+
+
+def app_for(queue: str) -> "Celery[Any]":
+    """A worker's own, since Celery keeps its queues there, and prepares each task that it finds."""
+    own = make_app()
+    for task in [task for task in own.tasks if ROUTES.get(task, OTHERWISE) != queue]:
+        own.tasks.unregister(task)
+    return own
 
 
 app = make_app()

@@ -9,11 +9,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from celery.beat import Scheduler, Service
+from celery.worker import state
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
@@ -23,8 +25,8 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from accounts.models import Desk
 from agent.status.heartbeat import Heart
-from countersign import draining
-from countersign.celery import QUEUE_THREADS, app, make_app
+from countersign import draining, lanes
+from countersign.celery import QUEUE_THREADS, app, app_for
 from infrastructure import doorbell, heap, large_bodies, leases, shutdown
 
 logger = logging.getLogger(__name__)
@@ -34,6 +36,8 @@ WebServer = BaseWSGIServer | MultiSocketServer
 # A run holds a socket and SQLite's two files, and a shell allows as few as 256 unless asked.
 OPEN_FILES = 8192
 TRIM_SECONDS = 5
+YOUNG_OBJECTS = 5000
+"""Between collections. Python's own figure is less than one run makes and frees."""
 
 _heart = Heart()
 _workers: dict[str, Any] = {}
@@ -48,8 +52,7 @@ def start_workers(heartbeat_file: Path | None = None) -> None:
     if settings.MODEL:
         import openai  # noqa: F401 - slow to import, so the first run should not have to.
     for queue, threads in QUEUE_THREADS.items():
-        # An app each, because Celery keeps a worker's choice of queues on its app.
-        _workers[queue] = worker = make_app().WorkController(
+        _workers[queue] = worker = app_for(queue).WorkController(
             hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
             pool="threads",
             concurrency=threads,
@@ -71,7 +74,7 @@ def listen(host: str, port: int) -> WebServer:
         raise CommandError(f"Cannot listen on port {port}: ports go from 1 to 65535.")
     _allow_open_files()
     HTTPChannel.parser_class, HTTPChannel.task_class = large_bodies.Parser, draining.Task
-    options: dict[str, Any] = {"threads": 8, "max_request_body_size": 32 * 2**20}
+    options: dict[str, Any] = {"max_request_body_size": 32 * 2**20}
     if settings.TRUSTED_PROXY:
         options |= {
             "trusted_proxy": settings.TRUSTED_PROXY,
@@ -81,6 +84,7 @@ def listen(host: str, port: int) -> WebServer:
         return create_server(
             get_wsgi_application(),
             map=draining.sockets,
+            _dispatcher=lanes.Dispatcher(),
             host=host,
             port=port,
             url_scheme="https" if settings.HTTPS else "http",
@@ -103,11 +107,22 @@ def start_web(server: WebServer, port: int) -> str:
 def run_until_stopped() -> NoReturn:
     connection.close()
     # Otherwise each full collection walks every loaded module, and all requests wait for it.
+    gc.collect()
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     while not shutdown.begun.wait(TRIM_SECONDS):
+        _retire_idle_threads()
         heap.trim()
     _finish()
     _exit(0)
+
+
+def _retire_idle_threads() -> None:
+    """A burst leaves hundreds. They end once nothing refers to their executor."""
+    busy = {request.hostname for request in list(state.requests.values())}
+    for worker in _workers.values():
+        if worker.hostname not in busy and worker.pool:
+            worker.pool.executor = ThreadPoolExecutor(worker.concurrency)
 
 
 def _catch_signals() -> None:
