@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from agent.models import Action, Proposal, Run
-from infrastructure.prepared import Argument, fill, listed, prepared
+from infrastructure.prepared import Among, Argument, fill, prepared
 from infrastructure.refusals import Refusal
 from tickets.changes import Change
 from tickets.connections.refresh import Unreachable
@@ -61,6 +61,10 @@ class Scope:
         if self._reach:
             return _with_lines(_newest(*self._reach, most=most))
         return _with_lines(list(self.orders.order_by("-placed_at")[:most]))
+
+    def orders_keyed(self, keys: list[str]) -> list[Order]:
+        """The customer's, with their lines."""
+        return _with_lines(_keyed(keys, *self._reach)) if keys else []
 
     def find(self, reference: str) -> Order:
         """Nearly every reference is a customer's own number, for which there is a short way."""
@@ -122,17 +126,22 @@ def _numbered(key: Argument, number: Argument, *reach: Argument) -> QuerySet[Ord
 
 
 @prepared
+def _keyed(keys: Argument, *reach: Argument) -> QuerySet[Order]:
+    return references.orders_in_reach(*reach).filter(Among("key", keys)).select_related("source")
+
+
+@prepared
 def _newest(*reach: Argument, most: int) -> QuerySet[Order]:
     return references.orders_in_reach(*reach).select_related("source").order_by("-placed_at")[:most]
 
 
 def _with_lines(orders: list[Order]) -> list[Order]:
-    lines = _lines_of(*(order.pk for order in orders)) if orders else []
+    lines = _lines_of([order.pk for order in orders]) if orders else []
     for order in orders:
         fill(order.lines, [line for line in lines if line.order_id == order.pk])
     return orders
 
 
 @prepared
-def _lines_of(*orders: Argument) -> QuerySet[OrderLine]:
-    return OrderLine.objects.filter(order__in=listed(orders))
+def _lines_of(orders: Argument) -> QuerySet[OrderLine]:
+    return OrderLine.objects.filter(Among("order", orders))

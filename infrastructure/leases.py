@@ -4,10 +4,11 @@ import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Self
 
 from django.db import close_old_connections, models, transaction
@@ -22,6 +23,9 @@ LEASE = timedelta(seconds=4)
 RENEW_SECONDS = 1
 RING_AGAIN = timedelta(seconds=2)
 SWEEP_BATCH = 250
+
+Found = Mapping[str, Any]
+"""A row's `id` and `epoch`, and whatever else must not have changed since it was read."""
 
 
 def after_grace() -> datetime:
@@ -91,18 +95,37 @@ class Lease:
             yield
 
 
-@contextmanager
-def claim(row: LeasedQuerySet, **fields: Any) -> Iterator[Lease | None]:
+def claim(row: LeasedQuerySet, **fields: Any) -> AbstractContextManager[Lease | None]:
     """Hold the one row in `row` for the length of the block; None if it is not to be had."""
-    found = row.unheld().values_list("pk", "epoch").first()
-    if found and _keeper.renews(Lease(row.model, *found)):
-        found = None  # Only late. To start it again would add to the load that made it so.
-    if found is None or not row.unheld().filter(epoch=found[1]).update(
-        epoch=F("epoch") + 1, held_until=timezone.now() + LEASE, **fields
-    ):
+
+    def update(found: Found, changes: dict[str, Any]) -> int:
+        return row.unheld().filter(**found).update(**changes)
+
+    return _held(row.model, row.unheld().values("id", "epoch").first(), update, fields)
+
+
+def claim_found(
+    model: type[Leased], found: Found | None, **fields: Any
+) -> AbstractContextManager[Lease | None]:
+    """The same without building SQL, for a row found unheld that still has these values."""
+    return _held(model, found, partial(writes.update_where, model), fields)
+
+
+@contextmanager
+def _held(
+    model: type[Leased],
+    found: Found | None,
+    update: Callable[[Found, dict[str, Any]], int],
+    fields: dict[str, Any],
+) -> Iterator[Lease | None]:
+    # If it is ours, it is only late. To start it again would add to the load that made it so.
+    if found is None or _keeper.renews(Lease(model, found["id"], found["epoch"])):
         yield None
         return
-    lease = Lease(row.model, pk=found[0], epoch=found[1] + 1)
+    lease = Lease(model, found["id"], found["epoch"] + 1)
+    if not update(found, {"epoch": lease.epoch, "held_until": timezone.now() + LEASE, **fields}):
+        yield None
+        return
     _keeper.held.add(lease)
     _keeper.start_once()
     try:

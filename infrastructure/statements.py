@@ -1,4 +1,4 @@
-"""Runs SQL that is used again and again. PostgreSQL keeps its plan, and psycopg its adapters."""
+"""Runs SQL that is used again and again. The database keeps its plan, and psycopg its adapters."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -23,17 +23,32 @@ class Outcome(NamedTuple):
 
 
 def run(database: Any, sql: str, params: Sequence[Any]) -> Outcome:
-    # SQLite keeps plans by itself, and Django's log of queries needs Django's cursor.
-    if database.vendor != "postgresql" or database.queries_logged:
+    if database.queries_logged or database.execute_wrappers:  # These need Django's cursor.
         with database.cursor() as cursor:
             cursor.execute(sql, params)
             return Outcome(cursor.fetchall() if cursor.description else [], cursor.rowcount)
     database.close_if_health_check_failed()
     database.ensure_connection()
     database.validate_no_broken_transaction()
+    execute = _on_postgresql if database.vendor == "postgresql" else _on_sqlite
     with database.wrap_database_errors:
-        kept = database.connection.cursor_for(sql).execute(sql, params)
-        outcome = Outcome(kept.fetchall() if kept.pgresult.nfields else [], kept.rowcount)
+        return execute(database.connection, sql, params)
+
+
+@lru_cache(4 * MOST_KEPT)
+def _numbered(sql: str, params: int, sign: str) -> str:
+    """In the database's own form, which the driver would work out again at each use."""
+    return sql % tuple(f"{sign}{number + 1}" for number in range(params))
+
+
+def _on_sqlite(driver: Any, sql: str, params: Sequence[Any]) -> Outcome:
+    cursor = driver.execute(_numbered(sql, len(params), "?"), params)
+    return Outcome(cursor.fetchall(), cursor.rowcount)
+
+
+def _on_postgresql(driver: Any, sql: str, params: Sequence[Any]) -> Outcome:
+    kept = driver.cursor_for(sql).execute(_numbered(sql, len(params), "$"), params)
+    outcome = Outcome(kept.fetchall() if kept.pgresult.nfields else [], kept.rowcount)
     # Either may be as large as a mail.
     kept.pgresult.clear()
     kept._query = None
@@ -52,7 +67,7 @@ def _set_up(connection: Any, **kwargs: Any) -> None:
         driver.cursor_for = lru_cache(MOST_KEPT)(lambda sql: _cursor(driver))
 
 
-def _cursor(driver: Any) -> psycopg.Cursor[Any]:
-    cursor = psycopg.Cursor(driver)
+def _cursor(driver: Any) -> psycopg.RawCursor[Any]:
+    cursor = psycopg.RawCursor(driver)
     cursor.adapters.register_loader("timestamptz", _TIME_LOADER)
     return cursor

@@ -7,7 +7,8 @@ from contextvars import ContextVar
 
 from django.db import connection
 
-_turns = threading.Semaphore(2)
+# While some wait for PostgreSQL, another can compute. SQLite's work is this process's own.
+_turns = threading.Semaphore(4 if connection.vendor == "postgresql" else 1)
 _in_line: dict[object, object] = {}
 _has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
 
@@ -24,6 +25,10 @@ def in_turn(work: Callable[[int], None], pk: int) -> None:
             work(pk)
         finally:
             _has_turn.reset(token)
+
+
+def is_in_line(work: Callable[[int], None], pk: int) -> bool:
+    return (work, pk) in _in_line
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Writes that every inquiry makes. Their SQL is written once, as `prepared` does for reads.
 
-They take plain values, not expressions. Only `OftenInserted` can be relied on to send signals.
+They take plain values, not expressions. Only `OftenSaved` can be relied on to send signals.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ _READY = {
 }
 
 
-class OftenInserted(models.Model):
+class OftenSaved(models.Model):
     class Meta:
         abstract = True
 
@@ -32,6 +32,12 @@ class OftenInserted(models.Model):
         values = [_stored(each, each.pre_save(self, True), database) for each in fields]
         statement = _insert(self._meta.db_table, _columns(fields), _columns(returned))
         return statements.run(database, statement, values).rows
+
+    def _do_update(self, rows: Any, using: Any, pk: Any, values: Any, *others: Any) -> Any:
+        changes = {field.name: value for field, _model, value in values}
+        if not changes or any(hasattr(value, "resolve_expression") for value in changes.values()):
+            return super()._do_update(rows, using, pk, values, *others)
+        return update_where(type(self), {self._meta.pk.name: pk}, changes)
 
 
 def insert_pair(row: models.Model, dependant: models.Model) -> None:

@@ -6,7 +6,7 @@ from django.db.models.functions import Left, StrIndex
 from django.utils import timezone
 
 from accounts.models.users import User
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 
 
 class AppendOnly(Exception):
@@ -31,7 +31,7 @@ class AuditSeal(models.Model):
     digest = models.CharField(max_length=64)
 
 
-class AuditEntry(OftenInserted):
+class AuditEntry(OftenSaved):
     """Holds ids, codes and amounts, never free text, so that it can outlive a customer's data."""
 
     at = models.DateTimeField(default=timezone.now)

@@ -1,10 +1,10 @@
 from django.db import models
 from django.utils import timezone
 
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 
 
-class KeptCall(OftenInserted):
+class KeptCall(OftenSaved):
     """A POST that came with an Idempotency-Key, and what it was answered."""
 
     key = models.CharField(max_length=64, unique=True)

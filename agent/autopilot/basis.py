@@ -38,5 +38,6 @@ def _loop() -> list[object]:
 
 
 def _versions(tools: Iterable[str]) -> dict[str, str]:
-    rows = CustomTool.objects.filter(name__in=set(tools) - TOOLS.built_in.keys())
+    names = set(tools) - TOOLS.built_in.keys()
+    rows = CustomTool.objects.filter(name__in=names) if names else []
     return {row.name: row.version for row in rows}

@@ -57,13 +57,14 @@ def _for_inquiry(transcript: Transcript, inquiry: Inquiry) -> None:
     theirs = next((m.words for m in reversed(said) if m.kind == Message.Kind.CUSTOMER), "")
     wanted = _intents(inquiry)
     tools = focus.at_the_start(work, wanted)
-    known = _known(
-        inquiry=inquiry,
-        **prefetch.for_inquiry(work, list(dict.fromkeys([theirs, *words]))),
-        recalled=_recalled(work, wanted, tools, theirs),
-        earlier=_earlier_actions(inquiry.pk),
-        staged=work.draft.actions,
-    )
+    with work.saved_together():
+        known = _known(
+            inquiry=inquiry,
+            **prefetch.for_inquiry(work, list(dict.fromkeys([theirs, *words]))),
+            recalled=_recalled(work, wanted, tools, theirs),
+            earlier=_earlier_actions(inquiry.pk),
+            staged=work.draft.actions,
+        )
     # In the customer's role, because it holds their words, which must never pass for ours.
     brief = [_user(thread.in_brief(work, inquiry, older))] if older else []
     messages = [known, *brief, *thread.as_turns(recent), *_from_staff(work, inquiry)]

@@ -30,7 +30,7 @@ def for_inquiry(work: Work, words: list[str]) -> dict[str, list[str]]:
         }
     listed = _read(work, orders.find_orders).get("orders", [])
     latest = "\n".join(words[:MESSAGES_READ])
-    spoken_of = _spoken_of(work, work.scope.newest_orders(LISTED), latest) if listed else []
+    spoken_of = _spoken_of(work, latest) if listed else []
     numbers = [work.scope.shortest(order) for order in spoken_of]
     others = [line for line in listed if line.partition(" | ")[0] not in map(str, spoken_of)]
     articles = _articles(work, words)
@@ -54,15 +54,12 @@ def _articles(work: Work, words: list[str]) -> list[str]:
     ]
 
 
-def _spoken_of(work: Work, recent: list[Order], text: str) -> list[Order]:
-    if len(recent) == 1:
-        return recent
+def _spoken_of(work: Work, text: str) -> list[Order]:
     numbers = references.numbers_in(text)
-    named = sorted(
-        work.scope.orders.filter(key__in=numbers).prefetch_related("lines"),
-        key=lambda o: numbers.index(o.key),
-    )
-    return (named or [order for order in recent if _lines_named(order, text)])[:IN_FULL]
+    if named := work.scope.orders_keyed(numbers):
+        return sorted(named, key=lambda order: numbers.index(order.key))[:IN_FULL]
+    recent = work.scope.newest_orders(LISTED)
+    return [order for order in recent if len(recent) == 1 or _lines_named(order, text)][:IN_FULL]
 
 
 def _products(work: Work, spoken_of: list[Order], text: str) -> list[str]:

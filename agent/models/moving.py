@@ -4,9 +4,10 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from infrastructure.refusals import Conflict
+from infrastructure.writes import OftenSaved
 
 
-class Moving(models.Model):
+class Moving(OftenSaved):
     """A row whose status changes only from the value that its holder has seen."""
 
     status: Any

@@ -12,6 +12,7 @@ from accounts.models import Ability, ApiKey, User
 from agent.models.autopilot import LONGEST_KIND, AutopilotRule, Stance
 from agent.models.moving import Moving
 from agent.models.runs import Run, in_reach_of
+from infrastructure import prepared
 from infrastructure.choices import status_label
 from infrastructure.leases import DueQuerySet, after_grace
 from infrastructure.money import ZERO, amount_field
@@ -170,5 +171,5 @@ class Proposal(Moving):
         inquiry = self.inquiry
         if inquiry:
             inquiry.lock()
-        self.refresh_from_db(from_queryset=Proposal.objects.select_for_update(no_key=True))
+        prepared.lock(self)
         self.inquiry = inquiry

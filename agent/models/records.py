@@ -2,10 +2,10 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from agent.models.runs import Run
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 
 
-class RunRecord(OftenInserted):
+class RunRecord(OftenSaved):
     """What a run found when it began, and what it proposed before anyone edited that."""
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="record")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Team, User
 from agent.models.runs import Run
 from agent.router.intents import NAMES, WITH_WORKFLOW
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets.models import Inquiry
 from tickets.models.teamwork import Priority, in_teams_of
 
@@ -91,7 +91,7 @@ class Example(models.Model):
         ordering = ["pk"]
 
 
-class Routing(OftenInserted):
+class Routing(OftenSaved):
     """Why an inquiry is labelled as it is."""
 
     inquiry = models.OneToOneField(Inquiry, models.CASCADE, primary_key=True, related_name="+")

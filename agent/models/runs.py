@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Ability, User
 from agent.models.events import Alert, Schedule
 from infrastructure.leases import Leased, LeasedQuerySet
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets.models import Inquiry
 from tickets.models.teamwork import in_teams_of
 
@@ -39,7 +39,7 @@ class RunQuerySet(LeasedQuerySet):
         return self.filter(status__in=LIVE)
 
 
-class Run(Leased, OftenInserted):
+class Run(Leased, OftenSaved):
     LIVE = LIVE
 
     class Status(models.TextChoices):
@@ -170,7 +170,7 @@ class Run(Leased, OftenInserted):
         return Run.objects.filter(**self.origin or {"pk": self.pk})
 
 
-class Step(OftenInserted):
+class Step(OftenSaved):
     """One saved thing that a run did. Unlike the audit log, it may hold the customer's words."""
 
     class Kind(models.TextChoices):

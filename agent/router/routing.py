@@ -18,7 +18,7 @@ from infrastructure.prepared import Argument, prepared
 from infrastructure.text import language_of
 from tickets.inquiries import reading
 from tickets.knowledge import answers
-from tickets.models import Article, Inquiry
+from tickets.models import Inquiry
 from tickets.models.teamwork import Priority
 
 LONGEST_ROUTED = 4000
@@ -184,7 +184,7 @@ def _classify(read: _Reading, text: str, by_orders: Leaning) -> None:
 
 
 def _is_answered(text: str) -> bool:
-    return any(hit.answers for hit in answers.search(Article.objects.public(), text, limit=1))
+    return any(hit.answers for hit in answers.search(text, only_public=True, limit=1))
 
 
 def _take(read: _Reading, intent: str, verdict: _Verdict) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, QuerySet
+from django.utils import timezone
 
 from agent.high_risk import review
 from agent.loop import react
@@ -24,7 +25,7 @@ from agent.truth import denials
 from agent.whatif import noting
 from agent.workflows import declines, running
 from agent.workflows.case import Declined
-from infrastructure import leases, logs
+from infrastructure import leases, logs, turns
 from infrastructure.prepared import Argument, prepared
 from infrastructure.refusals import cause_of
 from tickets.connections import refresh
@@ -43,8 +44,8 @@ def with_fresh_orders(run: Any, lease: leases.Lease) -> Work:
 
 
 def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fresh_orders) -> None:
-    row = Run.objects.filter(pk=run_id).working()
-    with logs.about(run_id=run_id), leases.claim(row, status=Run.Status.RUNNING) as lease:
+    claim = leases.claim_found(Run, _free.first(run_id, timezone.now()), status=Run.Status.RUNNING)
+    with logs.about(run_id=run_id), claim as lease:
         if lease is None:
             return
         [run], record = _loaded(run_id), None
@@ -70,7 +71,14 @@ def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fre
 
 def sweep() -> None:
     for run_id in Run.objects.working().unheld().take_due():
-        lifecycle.ring(run_id)
+        if not turns.is_in_line(work_on, run_id):
+            lifecycle.ring(run_id)
+
+
+@prepared
+def _free(run: Argument, now: Argument) -> QuerySet[Run, Any]:
+    row = Run.objects.working().filter(pk=run, held_until__lte=now)
+    return row.values("id", "epoch", "held_until", "status")
 
 
 @prepared

@@ -3,9 +3,9 @@
 import logging
 import time
 import traceback
-from collections.abc import Collection, Mapping
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NamedTuple
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
@@ -37,7 +37,14 @@ class Stop(Exception):
         self.reason, self.detail = reason, detail
 
 
+class _Unsaved(NamedTuple):
+    rows: list[Step | AuditEntry]
+    changed: dict[str, Any]
+
+
 class Work:
+    _unsaved: _Unsaved | None = None
+
     def __init__(self, run: Run, lease: Lease) -> None:
         self.run, self.lease = run, lease
         self.scope = Scope(run.actor, run.inquiry, run)
@@ -62,12 +69,25 @@ class Work:
             if spent := getattr(step, field):
                 changed[field] = getattr(self.run, field) + spent
         changed["worked_ms"] = self.run.worked_ms + round(step.duration_ms)
-        self.lease.save(step, *audited, **changed)
-        for entry in audited:
-            audit.log(entry)
+        if self._unsaved is None:
+            self._write([step, *audited], changed)
+        else:
+            self._unsaved.rows.extend([step, *audited])
+            self._unsaved.changed.update(changed)
         vars(self.run).update(changed)
         self.steps.append(step)
         self._mark()
+
+    @contextmanager
+    def saved_together(self) -> Iterator[None]:
+        """One write for all the steps of the block, which may only read and must call no model."""
+        self._unsaved = unsaved = _Unsaved([], {})
+        try:
+            yield
+        finally:
+            self._unsaved = None
+            if unsaved.rows:
+                self._write(*unsaved)
 
     def note(self, name: str, text: str = "", **changed: Any) -> None:
         self.save(Step(kind=Step.Kind.NOTE, name=name, answered={"text": text}), **changed)
@@ -118,6 +138,12 @@ class Work:
         recording.keep(step, heard, self.steps, self.settings)
         self.save(step)
         return "" if step.failed else str(step.answered["text"])
+
+    def _write(self, rows: list[Step | AuditEntry], changed: dict[str, Any]) -> None:
+        self.lease.save(*rows, **changed)
+        for row in rows:
+            if isinstance(row, AuditEntry):
+                audit.log(row)
 
     def _answer(
         self, step: Step, prepared: gateway.Prepared, undoable: AbstractContextManager[None]

@@ -7,7 +7,6 @@ from accounts.models import Desk
 from agent.scope import Scope
 from agent.tools.declaration import Arguments, Tier, tool
 from tickets.knowledge import answers
-from tickets.models import Article
 
 
 class SearchKnowledge(Arguments):
@@ -17,9 +16,9 @@ class SearchKnowledge(Arguments):
 @tool(tier=Tier.READ, label=_("Search articles"))
 def search_knowledge(scope: Scope, arguments: SearchKnowledge) -> dict[str, Any]:
     """Help articles on the shop's policies and products, best first. Cite one by its url."""
-    articles = Article.objects.visible_to(scope.actor)
-    # Whoever asks, what is found for an inquiry may end up in a reply.
-    hits = answers.search(articles.public() if scope.inquiry else articles, arguments.query)
+    # What the assistant reads, or anyone finds for an inquiry, may end up in a reply.
+    only_public = scope.actor.is_assistant or scope.inquiry is not None
+    hits = answers.search(arguments.query, only_public=only_public)
     desk = Desk.objects.get()
     return {
         "articles": [

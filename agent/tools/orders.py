@@ -80,7 +80,7 @@ def get_order(scope: Scope, arguments: OrderArguments) -> dict[str, Any]:
     """One order in full: money, address, parcels, and items as SKU | name | cost."""
     order = scope.find(arguments.order_number)
     state = OrderState.of(order)
-    options = catalogue.labels_of([line.sku for line in state.lines])
+    options = catalogue.labels_in(order)
     return _dense(
         number=arguments.order_number,
         status=order.status,

@@ -66,6 +66,8 @@ class Registry(MutableMapping[str, "Tool"]):
     def _in_rows(self, names: Collection[str] | None) -> dict[str, "Tool"]:
         from agent.custom.tools import RowTool  # Which is made of this package's parts.
 
+        if names is not None and not self._for_rows(names):
+            return {}
         rows = CustomTool.objects.filter(is_on=True).exclude(name__in=self.built_in)
         if names is not None:
             rows = rows.filter(name__in=self._for_rows(names))

@@ -10,14 +10,14 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from infrastructure.text import language_of
-from tickets.knowledge import markdown, questions
+from tickets.knowledge import markdown, questions, shelf
 from tickets.knowledge.questions import Clause, Clue
+from tickets.knowledge.shelf import Candidate
 from tickets.models import Article
-from tickets.search import index, words
+from tickets.search import words
 
 LONGEST_EXCERPT = 600
 SHORTLIST = 20
@@ -63,15 +63,15 @@ class Match(NamedTuple):
     passage: Passage
 
 
-def search(articles: QuerySet[Article], text: str, limit: int = 3) -> list[Hit]:
+def search(text: str, *, only_public: bool, limit: int = 3) -> list[Hit]:
     """The best passage of each of the best articles. Only the first can be the answer."""
     clauses = questions.clauses(text)
-    held = index.terms_of(articles, {term for clause in clauses for term in clause.candidates()})
-    if not held:
+    wanted = {term for clause in clauses for term in clause.candidates()}
+    if not (candidates := shelf.with_any(wanted, only_public=only_public)):
         return []
-    query = _weighed(clauses, held, articles.count())
-    shortlist = _shortlist(articles.filter(pk__in=held), held, query.clues)
-    matches = _ranked(articles.filter(pk__in=shortlist), query.clues)
+    query = _weighed(clauses, candidates, shelf.count(only_public=only_public))
+    shortlist = shelf.whole(_shortlist(candidates, query.clues), only_public=only_public)
+    matches = _ranked(shortlist, query.clues)
     is_answered = _has_a_clear_lead(matches) and _answers(matches[0], query, language_of(text))
     return [
         Hit(match.article, match.passage.text, answers=is_answered and place == 0)
@@ -79,8 +79,9 @@ def search(articles: QuerySet[Article], text: str, limit: int = 3) -> list[Hit]:
     ]
 
 
-def _weighed(clauses: list[Clause], held: dict[int, set[str]], total: int) -> Query:
-    known = set().union(*held.values())
+def _weighed(clauses: list[Clause], candidates: list[Candidate], total: int) -> Query:
+    held = [candidate.terms for candidate in candidates]
+    known = set().union(*held)
     asked: dict[int | None, list[Clue]] = defaultdict(list)
     for clause in clauses:
         asked[clause.question] += [_by_rarity(clue, held, total) for clue in clause.clues(known)]
@@ -91,9 +92,9 @@ def _weighed(clauses: list[Clause], held: dict[int, set[str]], total: int) -> Qu
     return Query(each, asides)
 
 
-def _ranked(articles: QuerySet[Article], clues: list[Clue]) -> list[Match]:
+def _ranked(articles: list[Article], clues: list[Clue]) -> list[Match]:
     best = []
-    for article in articles.order_by("pk"):
+    for article in articles:
         each = (Match(_score(p, clues), article, p) for p in _passages(article.title, article.body))
         best += heapq.nlargest(1, each, key=lambda match: match.score)
     return sorted((match for match in best if match.score), key=lambda match: -match.score)
@@ -103,18 +104,16 @@ def _has_a_clear_lead(matches: list[Match]) -> bool:
     return bool(matches) and all(matches[0].score >= CLEAR_LEAD * m.score for m in matches[1:])
 
 
-def _by_rarity(clue: Clue, held: dict[int, set[str]], total: int) -> Clue:
+def _by_rarity(clue: Clue, held: list[set[str]], total: int) -> Clue:
     """A word that no article has weighs most: it is the sign of a question that none answers."""
-    having = sum(1 for terms in held.values() if clue.forms & terms)
+    having = sum(1 for terms in held if clue.forms & terms)
     return Clue(clue.forms, clue.weight * math.log(1 + (total + 1) / max(having, 1)))
 
 
-def _shortlist(
-    articles: QuerySet[Article], held: dict[int, set[str]], clues: list[Clue]
-) -> list[int]:
+def _shortlist(candidates: list[Candidate], clues: list[Clue]) -> list[int]:
     weights = {
-        pk: _weight(clues, held[pk]) + _weight(clues, words.of_text(title))
-        for pk, title in articles.order_by("pk").values_list("pk", "title")
+        pk: _weight(clues, terms) + _weight(clues, words.of_text(title))
+        for pk, title, terms in candidates
     }
     return sorted(weights, key=lambda pk: -weights[pk])[:SHORTLIST]
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Ability, User
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets.models.inquiries import Message
 from tickets.models.mailboxes import Mailbox
 
@@ -32,7 +32,7 @@ class IncomingMailQuerySet(models.QuerySet["IncomingMail"]):
         return self.set_aside() if actor.can(Ability.ALL_TEAMS) else self.none()
 
 
-class IncomingMail(OftenInserted):
+class IncomingMail(OftenSaved):
     """A mail that has reached the desk, and what became of it."""
 
     LONGEST_ID = 255
@@ -139,7 +139,7 @@ class IncomingMail(OftenInserted):
         return bytes(Original.objects.values_list("raw", flat=True).get(mail=self))
 
 
-class Original(OftenInserted):
+class Original(OftenSaved):
     """A mail's bytes as they came, in a table of their own so that no page loads them."""
 
     mail = models.OneToOneField(IncomingMail, models.CASCADE, primary_key=True, related_name="+")

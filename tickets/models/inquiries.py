@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Team, User
+from infrastructure import prepared
 from infrastructure.choices import status_label
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets import signals
 from tickets.models.customers import Customer
 from tickets.models.mailboxes import Mailbox
@@ -23,7 +24,7 @@ class InquiryQuerySet(TeamworkQuerySet):
         return super().within(reach).filter(merged_into=None)
 
 
-class Inquiry(OftenInserted):
+class Inquiry(OftenSaved):
     class Status(models.TextChoices):
         OPEN = "open", _("Open")
         WAITING = "waiting", _("Waiting for customer")
@@ -151,14 +152,14 @@ class Inquiry(OftenInserted):
 
     def lock(self) -> None:
         """Reload and hold this row. Whatever changes an inquiry or its cards takes this first."""
-        self.refresh_from_db(from_queryset=Inquiry.objects.select_for_update(no_key=True))
+        prepared.lock(self)
 
     def _revise(self, fields: Iterable[str]) -> None:
         self.updated_at = timezone.now()
         self.revisions = self.revisions | dict.fromkeys(fields, self.revision + 1)
 
 
-class Message(OftenInserted):
+class Message(OftenSaved):
     MAX_LENGTH = 200_000
     IS_REQUEST = models.Q(kind="customer", is_thanks=False)
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets.models.articles import Article
 from tickets.models.customers import Customer
 from tickets.models.inquiries import Inquiry
@@ -11,7 +11,7 @@ from tickets.models.tickets import Ticket
 from tickets.search.database import TermsField
 
 
-class SearchEntry(OftenInserted):
+class SearchEntry(OftenSaved):
     terms = TermsField()
 
     class Meta:

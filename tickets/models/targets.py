@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from infrastructure.prepared import only_row
-from infrastructure.writes import OftenInserted
+from infrastructure.writes import OftenSaved
 from tickets.models.inquiries import Inquiry
 
 MINUTES_A_DAY = 24 * 60
@@ -52,7 +52,7 @@ class Targets(models.Model):
         return seconds
 
 
-class Clock(OftenInserted):
+class Clock(OftenSaved):
     """The business time that a customer has waited on the desk. Changed under its inquiry's lock.
 
     An inquiry has none if we started it and they have not answered, or if it was merged away.

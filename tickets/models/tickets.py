@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Team, User
+from infrastructure import prepared
 from tickets.models.customers import Customer
 from tickets.models.teamwork import Priority, TeamworkQuerySet
 
@@ -58,7 +59,7 @@ class Ticket(models.Model):
         return self.is_resolved and self.kind == self.Kind.INCIDENT
 
     def lock(self) -> None:
-        self.refresh_from_db(from_queryset=Ticket.objects.select_for_update(no_key=True))
+        prepared.lock(self)
 
     def title_for(self, customer: Customer) -> str:
         """The title holds its reporter's words, so no other customer may hear it."""

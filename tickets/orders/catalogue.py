@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import Ability, User
 from infrastructure.money import rounded
+from infrastructure.prepared import Argument, prepared
 from infrastructure.refusals import Conflict, Refusal
 from infrastructure.text import fold, terms
-from tickets.models import Product, Variant
+from tickets.models import Order, OrderLine, Product, Variant
 from tickets.orders.operations import Offer
 from tickets.orders.state import LineState
 
@@ -70,8 +71,13 @@ def stock_of(skus: list[str]) -> dict[str, int | None]:
     return dict(Variant.objects.filter(sku__in=skus).values_list("sku", "stock"))
 
 
-def labels_of(skus: list[str]) -> dict[str, str]:
-    return {variant.sku: variant.label for variant in Variant.objects.filter(sku__in=skus)}
+def labels_in(order: Order) -> dict[str, str]:
+    return {variant.sku: variant.label for variant in _ordered_in(order.pk)}
+
+
+@prepared
+def _ordered_in(order: Argument) -> QuerySet[Variant]:
+    return Variant.objects.filter(sku__in=OrderLine.objects.filter(order=order).values("sku"))
 
 
 def offer_for(line: LineState, wanted: str, currency: str) -> Offer:

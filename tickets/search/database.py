@@ -6,8 +6,11 @@ Terms are made in Python and neither database parses them again, so both find th
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import connection as default_connection
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from infrastructure.prepared import Argument
 
 # An FTS5 table with external content stores no text, and is kept in step by triggers.
 _ADD = "INSERT INTO {table}_fts (rowid, terms) VALUES (new.{key}, new.terms);"
@@ -60,13 +63,23 @@ class HasAll(models.Lookup[Any]):
         meta = self.lhs.target.model._meta
         key, _params = compiler.compile(meta.pk.get_col(self.lhs.alias))
         index = f"{meta.db_table}_fts"
-        query = self.fts5_operator.join(f'"{term}"' for term in sorted(self.rhs))
-        return f"{key} IN (SELECT rowid FROM {index} WHERE {index} MATCH %s)", [query]  # noqa: S608
+        query = self._params(compiler)
+        return f"{key} IN (SELECT rowid FROM {index} WHERE {index} MATCH %s)", query  # noqa: S608
 
     def as_postgresql(self, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
         column, _params = compiler.compile(self.lhs)
-        query = self.tsquery_operator.join(f"'{term}'" for term in sorted(self.rhs))
-        return f"{column} @@ %s::tsquery", [query]
+        return f"{column} @@ %s::tsquery", self._params(compiler)
+
+    @classmethod
+    def query_for(cls, terms: Iterable[str]) -> str:
+        """A prepared query takes this as its argument, in place of the terms."""
+        if default_connection.vendor == "postgresql":
+            return cls.tsquery_operator.join(f"'{term}'" for term in sorted(terms))
+        return cls.fts5_operator.join(f'"{term}"' for term in sorted(terms))
+
+    def _params(self, compiler: Any) -> Any:
+        is_prepared = isinstance(self.rhs, Argument)
+        return compiler.compile(self.rhs)[1] if is_prepared else [self.query_for(self.rhs)]
 
 
 @TermsField.register_lookup

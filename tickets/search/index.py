@@ -97,14 +97,6 @@ def _to_count(entries: models.QuerySet[Any]) -> models.QuerySet[Any, int]:
     return every.filter(*is_common).values_list(models.Value(0), flat=True).union(ids, all=True)
 
 
-def terms_of(rows: models.QuerySet[Any], among: set[str]) -> dict[int, set[str]]:
-    """For each row that has any of these terms, which of them it has."""
-    if not among:
-        return {}
-    entries = KINDS[rows.model].entry.objects.filter(terms__has_any=among, of__in=rows)
-    return {pk: terms & among for pk, terms in entries.values_list("pk", "terms")}
-
-
 def create(thing: models.Model, texts: list[str] | None = None) -> None:
     """Index a row that has just been made."""
     kind = KINDS[type(thing)]
