@@ -13,7 +13,7 @@ from agent import gateway
 from agent.high_risk import clearance
 from agent.memory import suggestions
 from agent.models import Action, Proposal
-from agent.proposals import decisions
+from agent.proposals import decisions, restores
 from agent.proposals.drafts import set_actions
 from agent.rights import approval
 from agent.runs import lifecycle
@@ -87,6 +87,12 @@ def raise_again(actor: User, old: Proposal) -> Proposal:
     undone = [action for action in old.live_actions() if action.status in UNDONE]
     if old.status not in RAISABLE or not (undone or old.reply):
         raise Conflict("not_raisable", _("This card has nothing to raise again."))
+    if restores.would_go_unwarned(old):
+        cause = _(
+            "This was asked before the desk was restored from a backup, and may have been done "
+            "since. Check that, and then ask afresh."
+        )
+        raise Conflict("predates_restore", cause)
     has_spent_a_use = old.status == Status.FAILED or old.resumes_id
     is_resumed = has_spent_a_use and clearance.is_high_risk(undone) and actor == old.requester
     resumes = old if is_resumed else None

@@ -28,6 +28,11 @@ def may_be_done(proposal: Proposal) -> bool:
     return bool(asked_before(Desk.objects.get().restored_at, [proposal]))
 
 
+def would_go_unwarned(proposal: Proposal) -> bool:
+    """If it were made again, with no message to date the new card by."""
+    return proposal.inquiry_id is None and may_be_done(proposal)
+
+
 def require_warned(actor: User, proposal: Proposal) -> None:
     """The card's page warns of it, and a program never sees that."""
     if actor.api_key and may_be_done(proposal):

@@ -63,8 +63,7 @@ def make_stale(proposal: Proposal, cause: str) -> None:
     if inquiry:
         is_wanted = lifecycle.is_welcome(inquiry) and inquiry.status != Inquiry.Status.CLOSED
     else:
-        # With no message to date it by, the next card would not warn of the restore.
-        is_wanted = not restores.may_be_done(proposal)
+        is_wanted = not restores.would_go_unwarned(proposal)
     if run and is_wanted:
         run.inquiry = inquiry
         lifecycle.start_again(run)
