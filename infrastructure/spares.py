@@ -1,8 +1,8 @@
 """Connections that are costly to make, and so are handed on from one thread to the next."""
 
-import time
 from collections import deque
 from contextlib import suppress
+from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 IDLE_SECONDS = 3
@@ -27,7 +27,7 @@ class Spares(Generic[Spare]):
         return None
 
     def leave(self, spare: Spare) -> None:
-        self._idle.append((spare, now := time.monotonic()))
+        self._idle.append((spare, now := monotonic()))
         with suppress(IndexError):  # Other threads have taken the rest.
             while now - self._idle[0][1] > IDLE_SECONDS:
                 self._idle.popleft()[0].close()
