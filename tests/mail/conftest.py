@@ -1,9 +1,9 @@
-import socket
 from collections import deque
 from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
+
+from tests.sending.servers import serving_smtp
 
 
 class Mailbox:
@@ -25,13 +25,8 @@ class Mailbox:
 
 @pytest.fixture
 def mailbox(settings):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    server = Controller(Mailbox(), hostname="127.0.0.1", port=port)
-    server.start()
-    settings.SMTP = {"host": "127.0.0.1", "port": port, "timeout": 5}
-    settings.EMAIL_BACKEND = "tickets.mail.outbox.OutboxBackend"
-    settings.DEFAULT_FROM_EMAIL = "help@shop.example"
-    yield server.handler
-    server.stop()
+    with serving_smtp(handler := Mailbox()) as port:
+        settings.SMTP = {"host": "127.0.0.1", "port": port, "timeout": 5}
+        settings.EMAIL_BACKEND = "tickets.mail.outbox.OutboxBackend"
+        settings.DEFAULT_FROM_EMAIL = "help@shop.example"
+        yield handler

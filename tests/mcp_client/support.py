@@ -2,7 +2,6 @@
 
 import json
 import re
-import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from agent import gateway
 from agent.models import McpOffer, McpServer
 from agent.scope import Scope
 from countersign.celery import app
-from tests.support.processes import free_port
+from tests.support.processes import free_port, is_listening
 from tests.support.waiting import eventually
 
 PROGRAM = str(Path(__file__).with_name("warehouse.py"))
@@ -129,12 +128,7 @@ def serving(folder):
     port = free_port()
     with subprocess.Popen([sys.executable, PROGRAM, folder, str(port)]) as process:
         try:
-            eventually(lambda: _is_open(port))
+            eventually(lambda: is_listening(port))
             yield Warehouse(folder, f"http://127.0.0.1:{port}/mcp")
         finally:
             process.kill()
-
-
-def _is_open(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

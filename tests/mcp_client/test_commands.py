@@ -41,7 +41,6 @@ def runs(desk, tmp_path):
 def test_a_command_gets_a_clean_environment_and_leaves_no_process(by_command, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "the desk's own")
     by_command.approve("stock", READ)
-    by_command.will("echo")
 
     answer = json.dumps(by_command.stock())
 

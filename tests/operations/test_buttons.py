@@ -6,17 +6,14 @@ from agent.models import Proposal
 from tests.support.shop import APRON, KETTLE, add_aprons
 from tickets.models import Policy, Variant
 
-HTMX = {"HX-Request": "true"}
-
 
 def press(person, url, **fields):
     """Fill in the dialog, look at the preview, and confirm it."""
     fields = {f"call-{name}": value for name, value in fields.items()}
-    assert person.browser.get(url).status_code == 200
-    preview = person.browser.post(url, fields, headers=HTMX).text
+    person.sees(url)
+    preview = person.clicks(url, fields).text
     if shown := re.search(r'name="shown" value="(\w+)"', preview):
-        person.browser.post(url, fields | {"shown": shown[1]}, headers=HTMX)
-        person.desk.work()
+        person.clicks(url, fields | {"shown": shown[1]})
     return preview
 
 
@@ -52,13 +49,13 @@ def test_each_operation_is_a_button_on_the_order(desk, status, tool, fields, sum
     add_aprons(desk)
     order = desk.order(number="A100", status=status, lines=[KETTLE, APRON])
     url = f"/orders/{order.pk}/ask/{tool}/"
-    assert url in desk.supervisor.browser.get(order.get_absolute_url()).text
+    assert url in desk.supervisor.sees(order.get_absolute_url())
 
     assert summary in press(desk.supervisor, url, reason="As asked", **fields)
 
     card = Proposal.objects.get()
     assert (card.status, card.live_actions()[0].summary) == ("executed", summary)
-    assert summary in desk.agent.browser.get(order.get_absolute_url()).text
+    assert summary in desk.agent.sees(order.get_absolute_url())
 
 
 def test_a_button_with_no_item_chosen_says_so(desk):
@@ -78,7 +75,7 @@ def test_editing_a_card_keeps_the_items_that_it_had(desk):
         reason="x",
         items=[{"item": "APR-S", "new_item": "APR-M"}],
     )
-    dialog = desk.agent.browser.get(f"/cards/{card.pk}/edit/").text
+    dialog = desk.agent.sees(f"/cards/{card.pk}/edit/")
     assert re.search(r'-units1" value="1"', dialog)
     assert 'value="APR-M" selected' in dialog
 
@@ -87,12 +84,10 @@ def test_the_returns_queue_records_a_parcel(desk):
     order = desk.order()
     press(desk.agent, f"/orders/{order.pk}/ask/return_items/", units0=1, reason="Unwanted")
     parcel = order.returns.get()
-    assert order.number in desk.agent.browser.get("/returns/").text
-    desk.agent.browser.post(
-        f"/returns/{parcel.pk}/record/", {parcel.items.get().pk: 1}, headers=HTMX
-    )
-    assert "not yet made good" in desk.agent.browser.get("/returns/").text
-    assert f"Refund $80.00 on order {order}" in desk.supervisor.browser.get("/approvals/").text
+    assert order.number in desk.agent.sees("/returns/")
+    desk.agent.clicks(f"/returns/{parcel.pk}/record/", {parcel.items.get().pk: 1})
+    assert "not yet made good" in desk.agent.sees("/returns/")
+    assert f"Refund $80.00 on order {order}" in desk.supervisor.sees("/approvals/")
 
 
 def test_only_admins_edit_the_policy(desk):
@@ -122,5 +117,5 @@ def test_products_come_in_through_the_api_and_are_found_by_their_options(desk):
         == 200
     )
     assert Variant.objects.get().stock == 1
-    assert "T-1" in desk.agent.browser.get("/products/?q=teal+towels").text
-    assert "T-1" not in desk.agent.browser.get("/products/?q=kettle").text
+    assert "T-1" in desk.agent.sees("/products/?q=teal+towels")
+    assert "T-1" not in desk.agent.sees("/products/?q=kettle")

@@ -5,6 +5,7 @@ import pytest
 from agent.models import Action, Proposal
 from agent.proposals import execution, returns
 from infrastructure.refusals import Conflict, Forbidden, Refusal
+from tests.support.desk import refused
 from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, days_ago, do, items
 from tickets.models import Variant
 
@@ -131,14 +132,13 @@ def test_a_delivered_item_is_exchanged_once_it_has_come_back(desk):
 )
 def test_an_impossible_exchange_names_its_cause(desk, wanted, code):
     add_aprons(desk)
-    with pytest.raises(Refusal) as refusal:
+    with refused(code):
         do(
             desk,
             "exchange_items",
             desk.order("30.00", lines=[APRON]),
             items=items("APR-S", new_item=wanted),
         )
-    assert refusal.value.code == code
 
 
 def test_old_facts_from_the_shop_undo_neither_a_cancellation_nor_a_new_address(desk):

@@ -56,7 +56,7 @@ def test_what_was_not_taken_over_is_shown_on_the_order(desk):
     do(desk, "change_address", order, address="2 New Road, Leeds")
     do(desk, "cancel_order", order)
     order = desk.order(number="A100", status="shipped", shipping_address=old | {"country": "UK"})
-    page = desk.agent.browser.get(order.get_absolute_url()).text
+    page = desk.agent.sees(order.get_absolute_url())
     assert (order.address_text, order.status) == ("2 New Road, Leeds", "cancelled")
     assert "Its status: shipped" in page
     assert "Its address: 1 Old Road, York, UK" in page
@@ -83,13 +83,13 @@ def test_a_parcel_that_cannot_be_made_good_stays_in_the_queue(desk):
     do(desk, "exchange_items", order, items=items("APR-S", new_item="APR-L"))
     Variant.objects.update(stock=0)
     assert record(desk, order).code == "out_of_stock"
-    assert "not yet made good" in desk.agent.browser.get("/returns/").text
+    assert "not yet made good" in desk.agent.sees("/returns/")
     do(desk, "refund_order", order, items=items("APR-S"))
-    assert "not yet made good" not in desk.agent.browser.get("/returns/").text
+    assert "not yet made good" not in desk.agent.sees("/returns/")
 
 
 def test_an_open_to_do_warns_of_a_chargeback_that_has_come_since(desk):
     order = desk.order(source="manual")
     do(desk, "refund_order", order, amount="50")
     desk.order(number=order.number, source="manual", chargeback=True)
-    assert "Do not give anything back" in desk.admin.browser.get("/to-dos/?all").text
+    assert "Do not give anything back" in desk.admin.sees("/to-dos/?all")

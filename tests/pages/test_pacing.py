@@ -47,7 +47,7 @@ def test_pages_and_strangers_spend_nothing_of_the_budget(desk, client, polls_tak
     assert pacing.budget.skipped == 0
 
 
-def test_a_region_is_rendered_again_in_time_although_its_pulse_is_the_same(desk, polls_take):
+def test_a_region_is_rendered_again_in_time_although_its_pulse_is_the_same(desk):
     beat, _at, when = desk.agent.browser.get("/inbox/queue/")["X-Pulse"].partition("@")
 
     def status(age):

@@ -106,7 +106,6 @@ class Life:
         self.others = self.desk.receive("wvk broke", OTHER, route="agent", attachments=files)
         self.boss.approve(self.others.proposal)
         self.post.deliver(letter("Away, wvk", OTHER, Auto_Submitted="auto-replied"))
-        self.others_order = order
 
     def writes_by_mail(self):
         mail = letter(f"qzxletter {CHINESE}", f"{NAME} <{EMAIL}>", Subject="qzxsubject")

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
 from accounts import keys
-from accounts.models import ApiKey, Team, ToolRight
+from accounts.models import Team, ToolRight
 from agent.models import Action, Cleanup, Proposal, Run, Step
 from agent.privacy import cleanup, erasure, remnants
 from agent.privacy.marks import Marks
@@ -20,6 +20,7 @@ from tests.intake.post import letter
 from tests.privacy.life import EMAIL, NAME, OTHER, STREET, marked_files, marked_tables
 from tests.support.desk import refused
 from tests.support.model import say
+from tests.support.timing import meanwhile
 from tests.ticketing.test_working import typed_into
 from tickets.attachments.uploads import Upload
 from tickets.imports import steps
@@ -94,10 +95,8 @@ def test_the_commands_export_preview_and_erase(desk, ida, tmp_path):
 
 def test_a_key_needs_every_scope_that_is_reached_and_to_erase_the_right_to_approve(desk, ida):
     url, api = f"/api/v1/customers/{ida.pk}/", desk.admin.api()
-    narrow = APIClient(
-        headers={"Authorization": f"Bearer {keys.issue(None, desk.admin.user, can_approve=True)}"}
-    )
-    ApiKey.objects.filter(pk=ApiKey.objects.latest("pk").pk).update(scopes=["customers:write"])
+    key = keys.issue(None, desk.admin.user, can_approve=True, scopes=["customers:write"])
+    narrow = APIClient(headers={"Authorization": f"Bearer {key}"})
     preview = api.get(f"{url}erasure/").json()
     body = {"confirm": preview["confirm"]}
 
@@ -114,12 +113,7 @@ def test_a_key_needs_every_scope_that_is_reached_and_to_erase_the_right_to_appro
 
 
 def test_a_run_that_is_waiting_for_its_model_saves_nothing_more(desk, ida, model):
-    def erase_meanwhile(request):
-        with closing(connection):
-            erasure.erase(None, ida, EMAIL)
-        return say("Dear qzx")
-
-    model.will(erase_meanwhile)
+    model.will(meanwhile(lambda: erasure.erase(None, ida, EMAIL), say("Dear qzx")))
     desk.receive("qzx", EMAIL, route="agent")
 
     assert len(model.requests) == 1
@@ -160,6 +154,8 @@ def test_an_open_import_refuses_it(desk, ida):
 
     steps.cancel(desk.admin.user, job)
     erase(desk, ida)
+
+    assert marked_tables() == set()
 
 
 def test_another_customers_run_that_could_read_their_order_goes_to_a_person(desk, ida):

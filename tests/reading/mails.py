@@ -38,9 +38,9 @@ def html(markup):
     return {"body": markup, "Content_Type": "text/html; charset=utf-8"}
 
 
-def image(content_id, content=PNG):
+def image(content_id):
     headers = {"Content_Type": "image/png", "Content_ID": f"<{content_id}>"}
-    return part(b64encode(content), Content_Transfer_Encoding="base64", **headers)
+    return part(b64encode(PNG), Content_Transfer_Encoding="base64", **headers)
 
 
 def _bytes(value):

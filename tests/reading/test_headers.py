@@ -1,5 +1,3 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from tests.reading.mails import raw, read
@@ -77,7 +75,7 @@ def test_both_ends_of_endless_references_are_kept():
 
 
 def test_dates_are_in_utc_or_absent():
-    assert read(Date="Mon, 4 May 2026 10:00 +0800").date == datetime(2026, 5, 4, 2, tzinfo=UTC)
+    assert str(read(Date="Mon, 4 May 2026 10:00 +0800").date) == "2026-05-04 02:00:00+00:00"
     assert read(Date="yesterday").date is read(Date="4 May 2026 25:61 +9999").date is None
 
 

@@ -75,11 +75,9 @@ def test_repetition_does_not_stall_the_reader(unit):
     for label in ("text/plain", "text/html"):
         headers = dict.fromkeys(names, f"a{value}a")
         mail = parse(raw(f"a{value * 4}a", From="mailer-daemon@x", Content_Type=label, **headers))
-        (
-            bodies.new_html(mail),
-            bodies.is_abridged(mail),
-            is_authenticated(mail, "mailer-daemon@x", "mx"),
-        )
+        bodies.new_html(mail)
+        bodies.is_abridged(mail)
+        assert not is_authenticated(mail, "mailer-daemon@x", "mx")
     assert time.process_time() - started < 3
 
 

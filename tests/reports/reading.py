@@ -38,6 +38,12 @@ def figures(person, page="", **query):
     return {unescape(label): value for label, value in found}
 
 
+def approved(desk):
+    chat = desk.asks_for_refund(desk.order())
+    desk.supervisor.approve(chat.proposal)
+    return chat
+
+
 def team_lead(desk):
     """Reads reports, and is in the default team alone. There is a second team."""
     Role.objects.create(key="lead", name="Lead", abilities=[Ability.OVERSEE])

@@ -6,17 +6,11 @@ from decimal import Decimal
 from django.db.models import F
 
 from agent.models import Proposal, Run
-from tests.reports.reading import MARCH, at, counted, exported, figures
+from tests.reports.reading import MARCH, approved, at, counted, exported, figures
 from tickets.inquiries import conversation
 from tickets.models import Rating
 
 RESOLVED, SILENT = "Resolved: the customer said so", "The customer went silent"
-
-
-def answered(desk):
-    chat = desk.asks_for_refund(desk.order())
-    desk.supervisor.approve(chat.proposal)
-    return chat
 
 
 def outcomes(desk):
@@ -24,7 +18,7 @@ def outcomes(desk):
 
 
 def test_a_customer_who_went_silent_is_not_resolved_even_when_it_is_closed(desk):
-    chat = answered(desk)
+    chat = approved(desk)
     assert outcomes(desk) == {SILENT: 1}
     desk.agent.does(conversation.set_status, chat.inquiry, "closed")
     assert outcomes(desk) == {SILENT: 1}
@@ -32,7 +26,7 @@ def test_a_customer_who_went_silent_is_not_resolved_even_when_it_is_closed(desk)
 
 
 def test_only_thanks_or_a_good_rating_with_no_reply_by_a_person_is_resolved(desk):
-    thanked, pleased, unhappy, asked_more, helped = (answered(desk) for _ in range(5))
+    thanked, pleased, unhappy, asked_more, helped = (approved(desk) for _ in range(5))
     thanked.writes("Thank you!")
     Rating.objects.create(inquiry=pleased.inquiry, score=4)
     unhappy.writes("Thank you!")
@@ -56,7 +50,7 @@ def test_only_thanks_or_a_good_rating_with_no_reply_by_a_person_is_resolved(desk
 
 
 def test_praise_for_an_earlier_reply_says_nothing_of_the_last(desk):
-    chat = answered(desk)
+    chat = approved(desk)
     chat.writes("Thank you!")
     Rating.objects.create(inquiry=chat.inquiry, score=5)
     chat.writes(f"Where is my order {desk.order(status='shipped')}?")

@@ -4,7 +4,7 @@ from django.db.models import F
 
 from agent.models import Proposal, Run
 from agent.workflows import declines
-from tests.reports.reading import exported, figures
+from tests.reports.reading import approved, exported, figures
 from tests.support.model import call, refund, say
 from tests.support.providers import configure
 from tests.support.queries import queries_of
@@ -16,12 +16,6 @@ def successes(desk):
     """Runs, and how many of them succeeded."""
     [row] = exported(desk.supervisor, "paths")
     return int(row[2]), int(row[3])
-
-
-def approved(desk):
-    chat = desk.asks_for_refund(desk.order())
-    desk.supervisor.approve(chat.proposal)
-    return chat
 
 
 def test_success_is_a_card_approved_unchanged_and_not_reopened(desk):

@@ -16,7 +16,7 @@ def correct(person, conversation, intent, **fields):
 
 
 def page(person, conversation):
-    return person.browser.get(conversation.inquiry.get_absolute_url()).text
+    return person.sees(conversation.inquiry.get_absolute_url())
 
 
 def test_the_inquiry_page_says_what_decided(desk):

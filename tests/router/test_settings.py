@@ -57,7 +57,10 @@ def test_a_senders_rule_sets_team_and_urgency_and_leaves_the_intent(desk):
     "fields", [{"intent": "refund"}, {"phrases": "x"}, {"intent": "refund", "senders": "cafe"}]
 )
 def test_a_rule_that_could_not_work_is_refused(desk, fields):
-    assert "HX-Redirect" not in add_rule(desk, **fields).headers
+    response = add_rule(desk, **fields)
+
+    assert response.context["form"].errors
+    assert "HX-Redirect" not in response.headers
     assert not Rule.objects.exists()
 
 
@@ -88,7 +91,9 @@ def test_an_added_intent_is_learned_and_can_be_removed(desk):
 def test_an_added_intent_needs_examples_and_its_own_name_and_has_no_workflow(desk, fields):
     data = {"name": "Engraving", "path": "person", "priority": "normal", "examples": ENGRAVING}
     before = Intent.objects.count()
-    desk.admin.browser.post(reverse("new_intent"), data | fields)
+    response = desk.admin.browser.post(reverse("new_intent"), data | fields)
+
+    assert response.context["form"].errors.keys() == fields.keys()
     assert Intent.objects.count() == before
 
 

@@ -3,13 +3,13 @@ import re
 import pytest
 
 from accounts.models import Team
+from tests.search.test_page import page
 from tickets.inquiries import conversation
 from tickets.models import Inquiry, Ticket
 
 
 def links(person, query):
-    page = person.browser.get("/search/", {"q": query}).text
-    return re.findall(r'class="tile" href="([^"]+)"', page)
+    return re.findall(r'class="tile" href="([^"]+)"', page(person, query))
 
 
 @pytest.mark.parametrize(

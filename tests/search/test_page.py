@@ -1,10 +1,8 @@
 import html
 import re
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from accounts.models import Team
+from tests.support.queries import queries_of
 from tickets.inquiries import conversation
 from tickets.knowledge import editing
 from tickets.models import Inquiry, Ticket
@@ -81,16 +79,10 @@ def test_the_excerpt_is_around_the_match():
 
 
 def test_older_results_follow_with_no_more_queries(desk):
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            page(desk.agent, "kettle")
-        return len(captured)
-
     cases = [desk.receive("kettle", route="none")]
-    page(desk.agent, "kettle")
-    for_one = queries()
+    for_one = queries_of(desk.agent, "/search/?q=kettle")
     cases += [desk.receive("kettle", route="none") for _ in range(results.PAGE + 1)]
-    assert queries() == for_one
+    assert queries_of(desk.agent, "/search/?q=kettle") == for_one
 
     first = page(desk.agent, "kettle")
     link = html.unescape(re.search(r'href="(\?[^"]+)">Older', first)[1])

@@ -2,30 +2,18 @@ from http.server import HTTPServer
 from threading import Thread
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from tests.intake.post import HELP, Post
 from tests.mail.conftest import mailbox as operators_server  # noqa: F401
-from tests.sending.servers import PASSWORD, Api, Smtp
-from tests.support.processes import free_port
+from tests.sending.servers import PASSWORD, Api, Smtp, serving_smtp
 from tickets.models import Mailbox
 
 
 @pytest.fixture
 def smtp():
     handler = Smtp()
-    handler.port = free_port()
-    server = Controller(
-        handler,
-        "127.0.0.1",
-        handler.port,
-        server_hostname="localhost",
-        authenticator=handler.authenticate,
-        auth_require_tls=False,
-    )
-    server.start()
-    yield handler
-    server.stop()
+    with serving_smtp(handler) as handler.port:
+        yield handler
 
 
 @pytest.fixture

@@ -3,12 +3,34 @@
 import json
 from base64 import b64decode
 from collections import deque
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler
 
+from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from tests.support.processes import free_port
+
 PASSWORD, TOKEN = "app password", "fresh-token"
+
+
+@contextmanager
+def serving_smtp(handler):
+    """Yields the port. A handler that can `authenticate` takes sign-ins, and without TLS."""
+    server = Controller(
+        handler,
+        "127.0.0.1",
+        free_port(),
+        server_hostname="localhost",
+        authenticator=getattr(handler, "authenticate", None),
+        auth_require_tls=not hasattr(handler, "authenticate"),
+    )
+    server.start()
+    try:
+        yield server.port
+    finally:
+        server.stop()
 
 
 class Smtp:

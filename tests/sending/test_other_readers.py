@@ -119,7 +119,7 @@ def test_a_forward_takes_the_message_and_its_files_and_is_no_reply(desk, chat, s
 
 
 @pytest.mark.parametrize("leads_to", ["their page", "a confirmation"])
-def test_a_link_that_a_customer_quotes_is_not_forwarded(desk, post, chat, smtp, leads_to):
+def test_a_link_that_a_customer_quotes_is_not_forwarded(desk, chat, smtp, leads_to):
     url, key = links.url(chat.pk, CUSTOMER), links.key(chat.pk, CUSTOMER)
     if leads_to == "a confirmation":
         token = signing.dumps([1], salt=confirmation.SALT)

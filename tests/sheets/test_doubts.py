@@ -10,6 +10,7 @@ import pytest
 
 from infrastructure.refusals import Refusal
 from tests.sheets.conftest import workbook
+from tests.support.desk import refused
 from tickets.imports.sheets import limits
 
 GOOD = {"number": "1", "status": "shipped", "currency": "USD", "total": "5"}
@@ -195,10 +196,8 @@ REFUSED = {
     [pytest.param(code, each, id=code) for code in REFUSED for each in REFUSED[code]],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(read, code, file):
-    with pytest.raises(Refusal) as refusal:
+    with refused(code):
         read(file)
-
-    assert refusal.value.code == code
 
 
 @pytest.mark.parametrize(
@@ -214,10 +213,8 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(read, code, file):
 def test_beyond_a_limit_nothing_is_read(read, monkeypatch, limit, most, file, code):
     monkeypatch.setattr(limits, limit, most)
 
-    with pytest.raises(Refusal) as refusal:
+    with refused(code):
         read(file)
-
-    assert refusal.value.code == code
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from itertools import count
 
 from django.utils import timezone
 
-CUSTOMER = "maya@example.org"
+from tests.support.rest import CUSTOMER
+
 HOME = {
     "name": "Maya Chen",
     "firstName": "Maya",

@@ -22,13 +22,12 @@ from agent.models import OutsideCall, Proposal, ReplyCheck, Run
 from agent.proposals import decisions, edits, execution
 from countersign.celery import app
 from infrastructure.refusals import Refusal
+from tests.support.rest import CUSTOMER
 from tickets.inquiries import conversation
 from tickets.models import Inquiry, Message, OutgoingMail
 from tickets.orders import catalogue, facts, references
 from tickets.orders.api import OrderSerializer
 from tickets.orders.catalogue_api import ProductSerializer
-
-CUSTOMER = "maya@example.org"
 
 
 @contextmanager

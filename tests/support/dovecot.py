@@ -5,7 +5,6 @@ import grp
 import imaplib
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -19,7 +18,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.certificates import certify
-from tests.support.processes import free_port
+from tests.support.processes import free_port, is_listening
 from tests.support.rest import CUSTOMER
 from tests.support.tokens import TokenServer
 from tests.support.waiting import PATIENCE, eventually
@@ -101,15 +100,11 @@ class Dovecot:
     def running(self, program):
         with subprocess.Popen([program, "-F", "-c", self._configure()]) as process:
             try:
-                eventually(lambda: process.poll() is not None or self._listens())
+                eventually(lambda: process.poll() is not None or is_listening(self.port))
                 assert process.poll() is None, "Dovecot did not start."
                 yield
             finally:
                 process.terminate()
-
-    def _listens(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def _configure(self):
         folder, me = self.folder, getpass.getuser()

@@ -23,6 +23,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Command:
     """Runs in `folder`, away from the checkout, with no settings but `variables`."""
 

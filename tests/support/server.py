@@ -26,6 +26,12 @@ class Server:
     def use_model(self, url, name="scripted"):
         self.command.variables |= {"OPENAI_BASE_URL": url, "COUNTERSIGN_MODEL": name}
 
+    def use_smtp(self, port):
+        self.command.variables |= {
+            "EMAIL_URL": f"smtp://127.0.0.1:{port}",
+            "COUNTERSIGN_FROM_EMAIL": "help@shop.example",
+        }
+
     def start(self, web_only=False):
         flags = ["--web-only"] if web_only or self.stack.has_own_worker else []
         self.web = self.command.start("serve", "--port", self.port, *flags)

@@ -14,6 +14,7 @@ def line(sku, name, unit_price, quantity=1, **fields):
 
 KETTLE, MUGS = line("KET", "Kettle", "50.00"), line("MUG", "Mug", "10.00", 3)
 APRON = line("APR-S", "Apron (S)", "30.00")
+PARCEL = {"carrier": "UPS", "tracking_number": "1Z999", "status": "in transit"}
 
 
 def add_aprons(desk):

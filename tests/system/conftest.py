@@ -2,9 +2,8 @@ import socket
 from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 
-from tests.support.processes import free_port
+from tests.sending.servers import serving_smtp
 from tests.support.real_processes import command, migrated, server  # noqa: F401
 
 
@@ -25,14 +24,9 @@ def mailbox(server):  # noqa: F811
             received.append((envelope.rcpt_tos, message))
             return "250 OK"
 
-    smtp = Controller(Handler(), "127.0.0.1", free_port(), server_hostname="localhost")
-    smtp.start()
-    server.command.variables |= {
-        "EMAIL_URL": f"smtp://127.0.0.1:{smtp.port}",
-        "COUNTERSIGN_FROM_EMAIL": "help@shop.example",
-    }
-    yield received
-    smtp.stop()
+    with serving_smtp(Handler()) as port:
+        server.use_smtp(port)
+        yield received
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ from email import message_from_bytes, policy
 
 import pytest
 import requests
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from tests.mailboxes import payloads
+from tests.mailboxes.steps import LEAST
+from tests.sending.servers import serving_smtp
 from tests.support.dovecot import PASSWORD, account, dovecot  # noqa: F401
-from tests.support.processes import free_port
 from tests.support.rest import CUSTOMER
 from tests.support.waiting import PATIENCE, eventually
 
@@ -21,9 +21,8 @@ class Relay:
     """Takes mail only from someone who has signed in."""
 
     def __init__(self):
-        self.port, self.sent = free_port(), []
-        self.form = {"sends_by": "smtp", "smtp_host": "127.0.0.1", "smtp_port": self.port}
-        self.form["smtp_security"] = "none"
+        self.sent = []
+        self.form = {"sends_by": "smtp", "smtp_host": "127.0.0.1", "smtp_security": "none"}
 
     def authenticate(self, smtp, session, envelope, mechanism, given):
         return AuthResult(success=given.password == PASSWORD.encode(), handled=False)
@@ -38,12 +37,9 @@ class Relay:
 
 @pytest.fixture
 def relay():
-    relay = Relay()
-    options = {"authenticator": relay.authenticate, "auth_require_tls": False}
-    smtp = Controller(relay, "127.0.0.1", relay.port, server_hostname="localhost", **options)
-    smtp.start()
-    yield relay
-    smtp.stop()
+    with serving_smtp(relay := Relay()) as port:
+        relay.form["smtp_port"] = port
+        yield relay
 
 
 def connect(server, form, preset="imap"):
@@ -129,8 +125,7 @@ def test_killing_the_desk_while_it_fetches_loses_and_doubles_nothing(server, acc
 
 def test_a_provider_can_post_a_mail_of_nearly_fifty_megabytes(server):
     server.start(web_only=True)
-    form = {"address": payloads.TO, "sends_by": "operator"}
-    page = connect(server, form | {"smtp_port": 587, "smtp_security": "tls"}, "sparkpost")
+    page = connect(server, LEAST, "sparkpost")
     head = f"From: {CUSTOMER}\r\nContent-Type: video/mp4\r\nContent-Transfer-Encoding: base64\r\n"
     raw = f"{head}\r\n".encode() + (b"A" * 76 + b"\r\n") * 630_000
     content_type, body = payloads.sparkpost(raw)

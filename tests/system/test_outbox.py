@@ -7,10 +7,7 @@ from tickets.mail.sending.delivery import TIMEOUT_SECONDS
 
 def test_replies_that_wait_on_a_silent_mail_server_hold_up_no_background_work(server):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        server.command.variables |= {
-            "EMAIL_URL": f"smtp://127.0.0.1:{silent.getsockname()[1]}",
-            "COUNTERSIGN_FROM_EMAIL": "help@shop.example",
-        }
+        server.use_smtp(silent.getsockname()[1])
         server.start()
         desk = server.supervisor
         inquiry = desk.receive("Hello?", route="none")

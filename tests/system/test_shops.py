@@ -26,15 +26,19 @@ print(keys.issue(None, admin, can_approve=True))
 """
 
 
+def start_with(server, shop):
+    """Starts the desk and connects the shop to it. Returns an admin's client."""
+    server.command.variables["COUNTERSIGN_PRIVATE_HOSTS"] = "127.0.0.1"
+    server.start()
+    return Rest(server.port, server.command.output("shell", "-c", SET_UP % shop.form).split()[-1])
+
+
 @pytest.fixture(scope="module")
 def connected(tmp_path_factory):
     """One desk for them all, since starting it takes longer than any of the stories."""
     folder = tmp_path_factory.mktemp("shops")
     with BackEnd() as shop, new_server(folder, stacks.available()[-1]) as server:
-        server.command.variables["COUNTERSIGN_PRIVATE_HOSTS"] = "127.0.0.1"
-        server.start()
-        key = server.command.output("shell", "-c", SET_UP % shop.form).split()[-1]
-        yield server, shop, Rest(server.port, key)
+        yield server, shop, start_with(server, shop)
 
 
 @pytest.fixture

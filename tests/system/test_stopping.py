@@ -3,19 +3,17 @@
 import asyncio
 import json
 import signal
-import socket
 import threading
 from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
-from aiosmtpd.controller import Controller
 
+from tests.sending.servers import serving_smtp
 from tests.support.back_end import BackEnd, acts_and
-from tests.support.processes import free_port
-from tests.support.rest import Rest
+from tests.support.processes import is_listening
 from tests.support.waiting import PATIENCE, eventually
-from tests.system.test_shops import SET_UP, WRITE, approve_refund, stock
+from tests.system.test_shops import WRITE, approve_refund, start_with, stock
 
 # As `worker` would be, in the middle of a script that has started another program, and a sandbox.
 WITH_CHILDREN = """
@@ -38,11 +36,6 @@ processes.run_until_stopped()
 """
 
 
-def is_refused(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) != 0
-
-
 @pytest.mark.deployment
 def test_a_request_a_refund_and_a_mail_that_are_under_way_all_finish(server):
     released, mails = threading.Event(), []
@@ -57,17 +50,9 @@ def test_a_request_a_refund_and_a_mail_that_are_under_way_all_finish(server):
         released.wait(PATIENCE)
         handler.answer(200, {"status": "done"})
 
-    smtp = Controller(SlowMail(), "127.0.0.1", free_port(), server_hostname="localhost")
-    smtp.start()
-    server.command.variables |= {
-        "EMAIL_URL": f"smtp://127.0.0.1:{smtp.port}",
-        "COUNTERSIGN_FROM_EMAIL": "help@shop.example",
-        "COUNTERSIGN_PRIVATE_HOSTS": "127.0.0.1",
-    }
-    with BackEnd() as shop:
-        server.start()
-        key = server.command.output("shell", "-c", SET_UP % shop.form).split()[-1]
-        desk, query = Rest(server.port, key), server.stack.query
+    with serving_smtp(SlowMail()) as port, BackEnd() as shop:
+        server.use_smtp(port)
+        desk, query = start_with(server, shop), server.stack.query
         stock(shop, "7001")
         shop.faults[WRITE] = acts_and(answer_late)
         desk.order("ORD7002")
@@ -76,7 +61,7 @@ def test_a_request_a_refund_and_a_mail_that_are_under_way_all_finish(server):
         eventually(lambda: shop.made and mails)
         body = json.dumps({"customer_email": "late@example.org", "body": "Hello"}).encode()
         upload = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
-        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {desk.key}", "Content-Type": "application/json"}
         upload.request(
             "POST", "/api/v1/inquiries/", body[:9], headers | {"Content-Length": len(body)}
         )
@@ -84,7 +69,7 @@ def test_a_request_a_refund_and_a_mail_that_are_under_way_all_finish(server):
 
         for process in {server.web, server.worker}:
             process.signal(signal.SIGTERM)
-        eventually(lambda: is_refused(server.port))
+        eventually(lambda: not is_listening(server.port))
         upload.send(body[9:])
         answer = upload.getresponse()
         upload.close()
@@ -92,7 +77,6 @@ def test_a_request_a_refund_and_a_mail_that_are_under_way_all_finish(server):
 
         assert (answer.status, answer.headers["Connection"]) == (201, "close")
         assert {process.wait() for process in (server.web, server.worker)} == {0}
-    smtp.stop()
     assert query("SELECT status FROM agent_action") == [("done",), ("done",)]
     statuses = [status for (status,) in query("SELECT status FROM tickets_outgoingmail")]
     assert (statuses.count("sent"), set(statuses) - {"queued"}) == (len(mails), {"sent"})

@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agent.models import Proposal, ReplyCheck
@@ -9,6 +7,7 @@ from agent.truth import opinion
 from agent.truth.record import Record
 from tests.support.desk import refused
 from tests.support.model import Raw, say
+from tests.support.queries import queries_of
 from tests.support.timing import meanwhile
 
 UNFORESEEN = "We have squared it with your bank."
@@ -164,10 +163,8 @@ def test_the_queue_makes_no_more_queries_for_more_cards(desk):
             order = desk.order(customer=customer)
             chat = desk.asks_for_refund(order, sender=customer)
             desk.agent.edit(chat.proposal, reply=f"Order {order} was delivered. I refunded $80.")
-        browser = desk.supervisor.browser
-        with CaptureQueriesContext(connection) as queries:
-            assert "callout danger" not in browser.get("/approvals/").text
-        return len(queries)
+        assert "callout danger" not in desk.supervisor.sees("/approvals/")
+        return queries_of(desk.supervisor, "/approvals/")
 
     few = queries_after_adding(["a@example.org"])
 

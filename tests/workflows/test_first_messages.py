@@ -2,11 +2,9 @@ import pytest
 
 from agent.models import Intent
 from tests.support.model import say
-from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, days_ago, line
+from tests.support.shop import APRON, KETTLE, MUGS, PARCEL, add_aprons, days_ago, line
 from tickets.knowledge import editing
 from tickets.models import Ticket
-
-PARCEL = {"carrier": "UPS", "tracking_number": "1Z999", "status": "in transit"}
 
 
 @pytest.mark.parametrize(

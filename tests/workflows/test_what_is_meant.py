@@ -5,10 +5,9 @@ import pytest
 from agent.router import routing
 from agent.workflows import addresses
 from infrastructure.text import language_of
-from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, line
+from tests.support.shop import APRON, KETTLE, MUGS, PARCEL, add_aprons, line
 
 TEAPOT = line("TEA", "Glass teapot", "30.00")
-PARCEL = {"carrier": "UPS", "tracking_number": "1Z999", "status": "in transit"}
 
 
 @pytest.fixture
