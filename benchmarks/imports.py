@@ -11,17 +11,15 @@ import os
 import random
 import statistics
 import subprocess
-import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from pathlib import Path
 
-from benchmarks.timing import hardware, print_row
+from benchmarks import desk
+from benchmarks.timing import hardware, print_head, print_row
 from tests.support import stacks
 from tests.support.processes import INSTALLED_HERE, NOT_INHERITED
 from tests.support.rest import fetch
-from tests.support.server import new_server
 
 HEADER = [
     *("Name", "Lineitem name", "Lineitem sku", "Lineitem quantity", "Lineitem price", "Email"),
@@ -89,8 +87,8 @@ def spread(times):
 
 
 def measure(stack, orders, lines):
-    with tempfile.TemporaryDirectory() as folder, new_server(Path(folder), stack) as server:
-        file, numbers = Path(folder, "orders.csv"), count()
+    with desk.stopped(stack) as server:
+        file, numbers = server.command.folder / "orders.csv", count()
         write_export(file, orders, lines)
         server.start()
         server.supervisor.order("LIVE")
@@ -102,7 +100,6 @@ def measure(stack, orders, lines):
             assert imported == orders, imported
             figures = [f"{seconds:.1f}", f"{megabytes:.0f}", spread(pages), spread(writes)]
             print_row([stack.name, f"{orders:,}", name, *figures])
-        assert "Traceback" not in server.command.log, server.command.log
 
 
 def main():
@@ -111,9 +108,8 @@ def main():
     counts = parser.parse_args().counts
     # All sizes get the same kind of order, and the largest must fit into one file.
     lines = (1, 1, 2, 3) if 2 * max(counts) <= MOST_ROWS else (1,)
-    print(f"{hardware()}\nLines an order: {statistics.mean(lines)}\n")
-    print_row(COLUMNS)
-    print_row(["---"] * len(COLUMNS))
+    print(f"{hardware()}\nLines an order: {statistics.mean(lines)}")
+    print_head(*COLUMNS)
     for stack in stacks.available():
         for orders in counts:
             measure(stack, orders, lines)

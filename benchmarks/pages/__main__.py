@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.inprocess import SHARED
 from benchmarks.pages import databases, turns
-from benchmarks.timing import hardware, print_row
+from benchmarks.timing import hardware, print_head, print_row
 
 PEER = SHARED.resolve() / "tools" / "helpdesk_peer.py"
 VIEWERS = ("agent", "supervisor")
@@ -105,11 +105,10 @@ def compare(database, time_the_peer=dict):
     [ours] = time_ours([database], "pages")
     peer = time_the_peer()
     ours |= time_ours([database], "arrivals", str(ARRIVALS))[0]
-    print(f"\n{database.engine}, median ms\n")
+    print(f"\n{database.engine}, median ms")
     headings = ["Page", "Requests", "Agent", "Supervisor"]
     headings += ["django-helpdesk", "Times as fast, agent", "supervisor"] if peer else []
-    print_row(headings)
-    print_row(["---"] * len(headings))
+    print_head(*headings)
     for name, found in ours.items():
         times = [found[viewer] for viewer in VIEWERS]
         cells = [name, found["requests"], *(f"{ms:.1f}" for ms in times)]
@@ -130,11 +129,10 @@ def compare_sizes(chosen, cleanup):
         load([database], size)
     pages, arrivals = time_ours(ours, "pages"), time_ours(ours, "arrivals", str(ARRIVALS))
     small, large = map(dict.__or__, pages, arrivals)
-    print("\nPostgreSQL, median ms\n")
+    print("\nPostgreSQL, median ms")
     columns = (*(f"{size:,}" for size in sizes), "ratio")
     headings = ["Page", *(f"{viewer.title()}, {each}" for viewer in VIEWERS for each in columns)]
-    print_row(headings)
-    print_row(["---"] * len(headings))
+    print_head(*headings)
     for name in small:
         pairs = [(small[name][viewer], large[name][viewer]) for viewer in VIEWERS]
         print_row([name, *(f"{cell:.1f}" for a, b in pairs for cell in (a, b, b / a))])

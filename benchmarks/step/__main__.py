@@ -14,7 +14,7 @@ import django
 
 from benchmarks.inprocess import SHARED
 from benchmarks.step import model
-from benchmarks.timing import hardware, print_row
+from benchmarks.timing import hardware, print_head, print_row
 from tests.support import stacks
 
 PEER = SHARED.resolve() / "tools" / "runtime_peers.py"
@@ -62,9 +62,8 @@ def main():
         sides = [peers_side(database, model_url), our_side(folder, database, model_url)]
         # In turns, so that the machine's moods fall on both alike.
         rounds = [[in_ms(run()) for run in sides] for _ in range(WARM_UP + RUNS)][WARM_UP:]
-    print(f"{hardware()}\n")
-    print_row(["Median, ms", "LangGraph", "Ours", "Ours, as a share"])
-    print_row(["---"] * 4)
+    print(hardware())
+    print_head("Median, ms", "LangGraph", "Ours", "Ours, as a share")
     for at, name in enumerate(["A step", f"A run of {model.CALLS + 1} model calls"]):
         theirs, ours = (statistics.median(each[side][at] for each in rounds) for side in (0, 1))
         print_row([name, f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}"])
