@@ -16,11 +16,6 @@ def fill(visitor, fields):
         visitor.page.get_by_label(label, exact=True).locator("visible=true").fill(text)
 
 
-def submit(visitor, name, within=None):
-    with visitor.page.expect_navigation():
-        visitor.press(name, within)
-
-
 def open_setting(visitor, name):
     visitor.follow(name, visitor.page.get_by_role("navigation", name="Settings"))
     visitor.finds_it_accessible()
@@ -34,14 +29,14 @@ def test_an_admin_sets_up_a_desk_and_sees_a_colleague_come_and_go(server, visit,
 
     ana.follow("Open the checklist")
     fill(ana, {"Desk name": "Alder & Ash"})
-    submit(ana, "Save")
+    ana.submit("Save")
     fill(ana, {"Agent: ceiling in USD": "50"})
     ana.finds_it_accessible()
-    submit(ana, "Save")
+    ana.submit("Save")
 
     ana.follow("Invite someone")
     fill(ana, {"Email": "agent@shop.example", "Name": "Bo"})
-    submit(ana, "Invite")
+    ana.submit("Invite")
     ana.sees("Not joined yet")
     ana.finds_it_accessible()
 
@@ -49,21 +44,21 @@ def test_an_admin_sets_up_a_desk_and_sees_a_colleague_come_and_go(server, visit,
     ana.press("New team")
     ana.dialog.get_by_label("Name").fill("Billing")
     ana.dialog.get_by_label("Bo", exact=True).check()
-    submit(ana, "Save", ana.dialog)
+    ana.submit("Save", ana.dialog)
 
     open_setting(ana, "Sign-in")
     ana.page.get_by_label("Agent").check()
-    submit(ana, "Save")
+    ana.submit("Save")
     client = {"Client ID": provider.CLIENT_ID, "Client secret": provider.SECRET}
     fill(ana, {"Name": "Shop ID", "Issuer": provider.issuer, **client})
-    submit(ana, "Check and save")
+    ana.submit("Check and save")
 
     bo = visit(f"http://127.0.0.1:{server.port}/me/")
     bo.follow("Sign in with Shop ID")
     expect(bo.page.get_by_role("img", name="QR code").locator("path")).to_be_visible()
     bo.finds_it_accessible()
     fill(bo, {"Authenticator code": code_for(bo.page.locator("pre").inner_text())})
-    submit(bo, "Turn on")
+    bo.submit("Turn on")
     bo.follow("Go to the inbox")
     bo.follow("Bo Agent")
     bo.sees("Can give back up to $50.00")
@@ -75,7 +70,7 @@ def test_an_admin_sets_up_a_desk_and_sees_a_colleague_come_and_go(server, visit,
     ana.press("Deactivate")
     ana.dialog.get_by_label("Give their open work to").select_option(label="ana@shop.example")
     ana.finds_it_accessible()
-    submit(ana, "Deactivate", ana.dialog)
+    ana.submit("Deactivate", ana.dialog)
     ana.sees("Bo is deactivated.")
     # His next poll finds that he is signed out.
     bo.sees("Sign in with Shop ID")

@@ -7,16 +7,8 @@ from tests.evaluation_pages.finished import case_text
 
 def start(admin, note):
     admin.page.get_by_label("What changed").fill(note)
-    with admin.page.expect_navigation():
-        admin.press("Start")
+    admin.submit("Start")
     admin.sees("pass^2")
-
-
-def keys(admin, *keys):
-    """The last one leads to another page."""
-    with admin.page.expect_navigation():
-        for key in keys:
-            admin.page.keyboard.press(key)
 
 
 def test_an_admin_finds_what_a_new_policy_broke_and_scores_it(demo, command):
@@ -55,11 +47,11 @@ def test_an_admin_finds_what_a_new_policy_broke_and_scores_it(demo, command):
 
     admin.follow("Scoring")
     admin.finds_it_accessible()
-    keys(admin, "3", "4", "Enter")
+    admin.goes_by_keys("3", "4", "Enter")
     admin.sees("You marked “A broken kettle”: Wrong.")
-    keys(admin, "z")
-    keys(admin, "1", "c", *"Asks 1st", "Enter")
-    keys(admin, "s")
+    admin.goes_by_keys("z")
+    admin.goes_by_keys("1", "c", *"Asks 1st", "Enter")
+    admin.goes_by_keys("s")
     admin.sees("Go back to the 1 you skipped")
     admin.finds_it_accessible()
     admin.follow("See the scores")

@@ -20,29 +20,25 @@ def test_a_run_is_stepped_through_with_the_keyboard_after_the_policy_has_changed
     admin.press("Save")
     admin.sees("Saved.")
 
-    def press(key):
-        with admin.page.expect_navigation():
-            admin.page.keyboard.press(key)
-
     admin.page.goto(f"{desk}/approvals/")
     admin.follow("Trace")
-    press("r")
+    admin.goes_by_keys("r")
     admin.sees("Step 1 of")
-    press("m")
+    admin.goes_by_keys("m")
     admin.sees("To change anything, call its tool.")
     admin.sees("+Ask for a photo first.")
     admin.finds_it_accessible()
-    press("j")
+    admin.goes_by_keys("j")
     admin.sees('"reason": "<b>Dented</b>"')
     admin.finds_it_accessible()
-    press("ArrowRight")
+    admin.goes_by_keys("ArrowRight")
     assert admin.page.get_by_text("New", exact=True).count() == 2
     with admin.page.expect_download() as download:
         admin.page.get_by_role("link", name="The request").click()
     assert download.value.path().read_bytes() == model_server.bodies[1]
-    press("j")
+    admin.goes_by_keys("j")
     admin.sees("as it stands now")
-    press("k")
+    admin.goes_by_keys("k")
     admin.sees("What it answered")
 
     admin.follow("Reports")

@@ -43,8 +43,7 @@ def test_once_an_admin_takes_the_right_away_a_page_already_open_cannot_approve(d
     supervisor.page.route("**/approvals/live/*", lambda route: route.fulfill(status=204))
 
     admin.page.get_by_role("checkbox", name="Supervisor: approve Refund", exact=True).uncheck()
-    with admin.page.expect_navigation():
-        admin.press("Save")
+    admin.submit("Save")
     supervisor.press("Approve", within=card)
 
     expect(supervisor.notice).to_contain_text("The Supervisor role may not approve")

@@ -6,14 +6,9 @@ def test_an_incident_is_opened_worked_from_the_keyboard_and_its_customer_told(de
     page, keys = agent.page, agent.page.keyboard
     demo("Customer").send_sample("A fault")
 
-    def goes(*pressed):
-        with page.expect_navigation():
-            for key in pressed:
-                keys.press(key)
-
     keys.press("/")
     keys.type("saved recipes")  # Its letters are shortcuts too, but not while typing.
-    goes("Enter")
+    agent.goes_by_keys("Enter")
     agent.finds_it_accessible()
     agent.follow("saved recipes", within=page.get_by_role("region", name="Inquiries"))
     expect(page.locator(".message:target")).to_contain_text("saved recipes")
@@ -26,7 +21,7 @@ def test_an_incident_is_opened_worked_from_the_keyboard_and_its_customer_told(de
     agent.press("Open the ticket")
     expect(page.get_by_role("complementary")).to_contain_text("Recipes are down")
 
-    goes("g", "t")
+    agent.goes_by_keys("g", "t")
     agent.finds_it_accessible()
     keys.press("j")
     row = page.get_by_role("row", name="Recipes are down")
@@ -35,7 +30,7 @@ def test_an_incident_is_opened_worked_from_the_keyboard_and_its_customer_told(de
         row.evaluate("row => row.title = 'Before the poll'")
     expect(row).not_to_have_attribute("title", "Before the poll")
     expect(row).to_be_focused()
-    goes("Enter")
+    agent.goes_by_keys("Enter")
 
     keys.press("e")
     agent.dialog.get_by_role("button", name="Cancel").focus()
@@ -59,7 +54,7 @@ def test_an_incident_is_opened_worked_from_the_keyboard_and_its_customer_told(de
     agent.press("Send to 1 customer")
     agent.sees("Replied to 1 customer")
 
-    goes("?")
+    agent.goes_by_keys("?")
     agent.finds_it_accessible()
     page.get_by_label("Use single-key shortcuts").uncheck()
     keys.press("/")

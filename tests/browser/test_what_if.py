@@ -10,8 +10,7 @@ def test_a_supervisor_tries_other_routing_on_past_inquiries(demo):
     page.get_by_text("Routing", exact=True).click()
     page.get_by_label("Refund", exact=True).and_(page.locator("select")).select_option("person")
     visitor.finds_it_accessible()
-    with page.expect_navigation():
-        visitor.press("Start")
+    visitor.submit("Start")
     with visitor.without_a_reload():
         visitor.sees("Finished")
 

@@ -28,6 +28,17 @@ class Visitor:
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
 
+    def submit(self, name, within=None):
+        """Presses a button that leads to another page."""
+        with self.page.expect_navigation():
+            self.press(name, within)
+
+    def goes_by_keys(self, *keys):
+        """The last one leads to another page."""
+        with self.page.expect_navigation():
+            for key in keys:
+                self.page.keyboard.press(key)
+
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
@@ -45,8 +56,7 @@ class Visitor:
     def choose_password(self):
         for field in self.page.get_by_label("New password").all():
             field.fill(PASSWORD)
-        with self.page.expect_navigation():
-            self.press("Change Password")
+        self.submit("Change Password")
 
     def card(self, text):
         from_a_run = self.page.get_by_role("link", name="Trace")
