@@ -3,7 +3,6 @@ from django.utils import timezone
 from accounts.models import Team, User
 from agent.models import Intent, Schedule
 from tests.accounts.signing_in import is_signed_in
-from tests.support.desk import Person
 from tickets.models import Inquiry, Ticket
 
 TEAMS = "/settings/teams/"
@@ -13,7 +12,7 @@ def deactivate(admin, person, successor=""):
     return admin.clicks(f"/settings/people/{person.pk}/deactivate/", {"successor": successor})
 
 
-def busy(desk, person: Person):
+def busy(desk, person):
     """They own an open inquiry with a to-do, a closed one and a ticket."""
     chat = desk.asks_for_refund(desk.order(source="manual"))
     person.approve(chat.proposal)

@@ -1,3 +1,4 @@
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -112,7 +113,7 @@ def test_a_new_person_in_such_a_role_goes_from_their_link_to_setting_it_up(desk,
     page = client.post(form, {"password1": PASSWORD, "password2": PASSWORD}, follow=True)
 
     assert urlsplit(page.redirect_chain[-1][0]).path == TURN_ON
-    assert "<svg" in page.text
+    assert re.search(r'aria-label="QR code">[^/]*<svg', page.text)
 
 
 def test_an_admin_or_the_operator_resets_it_which_ends_the_lost_phones_session(desk, sign_in):

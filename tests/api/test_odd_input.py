@@ -64,14 +64,10 @@ def test_odd_decisions_and_edits(desk, api):
     url = f"/api/v1/proposals/{chat.proposal.pk}/"
     # The last action is always refused, so that the card stays at its first version.
     arguments = {"order_number": order.number, "amount": "5", "reason": "x"}
-    edit = {
-        "version": 1,
-        "actions": [{"tool": "refund_order", "arguments": arguments}, {"tool": "x"}],
-    }
     api.raise_request_exception = False
 
     assert breaking(api, "POST", f"{url}approve/", {"version": 7}) == []
-    for text in variants(edit["actions"][0]):
+    for text in variants({"tool": "refund_order", "arguments": arguments}):
         body = f'{{"version": 1, "actions": [{text}, {{"tool": "x"}}]}}'
         assert api.generic("PATCH", url, body, "application/json").status_code == 400, text[:200]
     assert breaking(api, "POST", f"{url}reject/", {"version": 7, "reason": "r"}) == []

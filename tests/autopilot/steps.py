@@ -15,10 +15,10 @@ REFUNDS = Kind("workflow", ("refund",), ("refund_order",), "USD", 100)
 SMALL_REFUNDS = REFUNDS._replace(band=25)
 
 
-def earn(desk, kind=REFUNDS, times=35, **fields):
+def earn(desk, kind=REFUNDS, times=35):
     """People approved this many before last month, so the ceilings and rehearsals ignore them."""
     then, person = timezone.now() - timedelta(days=40), desk.supervisor.user
-    card = {"status": "executed", "reply": "Done.", "decided_by": person, **fields}
+    card = {"status": "executed", "reply": "Done.", "decided_by": person}
     card["basis"] = basis.of(kind.key)
     Proposal.objects.bulk_create(
         Proposal(kind=kind.key, requester=person, created_at=then, decided_at=then, **card)
@@ -45,8 +45,8 @@ def refund(desk, total="80.00", customer=CUSTOMER, verified=True, **order):
     return desk.asks_for_refund(order, sender=customer, verified=verified)
 
 
-def status(desk, order, sender=CUSTOMER):
-    return desk.receive(f"Where is my order {order}?", sender=sender)
+def status(desk, order):
+    return desk.receive(f"Where is my order {order}?")
 
 
 def stances(*chats):

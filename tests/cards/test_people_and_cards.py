@@ -1,16 +1,10 @@
 """What a person has decided, edited or approved is never quietly undone."""
 
 from agent.models import Action
-from agent.proposals import edits
+from tests.cards.test_editing import refunding
 from tests.support.model import refund, say
 from tickets.inquiries import conversation
 from tickets.models import Ticket
-
-
-def smaller(order):
-    return [
-        edits.Wanted("refund_order", {"order_number": order.number, "amount": 20, "reason": "x"})
-    ]
 
 
 def test_a_rejected_refund_does_not_come_back_with_the_next_message(desk):
@@ -26,7 +20,7 @@ def test_a_rejected_refund_does_not_come_back_with_the_next_message(desk):
 def test_an_edited_card_that_goes_stale_is_proposed_again_as_edited(desk):
     order = desk.order(status="shipped")
     chat = desk.asks_for_refund(order)
-    desk.agent.edit(chat.proposal, calls=smaller(order), reply="We have refunded $20.")
+    desk.agent.edit(chat.proposal, calls=refunding(order, 20), reply="We have refunded $20.")
     edited = chat.proposal
 
     desk.order(number=order.number, status="delivered")

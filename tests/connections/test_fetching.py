@@ -35,7 +35,7 @@ def test_a_quoted_order_of_someone_else_is_fetched_for_staff_alone(desk, shop):
     asked = desk.receive("Where is order 1001?", sender="sam@example.org")
 
     assert Order.objects.get().customer_email == "maya@example.org"
-    assert "Kettle" not in (asked.proposal.reply if asked.proposal else "")
+    assert (asked.proposal, asked.run.status) == (None, "handed_over")
 
 
 @pytest.mark.parametrize(

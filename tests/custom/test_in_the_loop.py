@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -85,8 +86,9 @@ def test_a_write_waits_for_approval_is_sent_once_and_is_reported(desk, tools, ba
     card = desk.supervisor.sees(chat.proposal.get_absolute_url())
     assert all(text in card for text in ("Credit 20.00", "A late parcel", CUSTOMER, "$20.00"))
     assert backend.requests == []
-    with pytest.raises(Exception, match="USD"):
+    with refused("no_ceiling") as refusal:
         desk.agent.approve(chat.proposal)
+    assert "USD" in refusal.value.cause
     assert "Give credit" in desk.supervisor.sees("/reports/refunds/")
 
     desk.supervisor.approve(chat.proposal)
@@ -121,8 +123,9 @@ def test_splitting_a_sum_does_not_get_round_a_ceiling(desk, tools, model):
     desk.agent.approve(credited(desk, model).proposal)
     second = credited(desk, model)
 
-    with pytest.raises(Exception, match=r"40\.00"):
+    with refused("over_ceiling") as refusal:
         desk.agent.approve(second.proposal)
+    assert "40.00" in refusal.value.cause
 
 
 @pytest.mark.parametrize(
@@ -145,8 +148,9 @@ def test_rewording_a_call_does_not_get_round_a_ceiling(desk, tools, required, wh
 
     desk.agent.approve(desk.agent.ask("credit", to=whom, note="One", amount="20"))
     desk.agent.approve(desk.agent.ask("credit", to=other, note="One", amount="20"))
-    with pytest.raises(Exception, match=r"40\.00"):
+    with refused("over_ceiling") as refusal:
         desk.agent.approve(desk.agent.ask("credit", to=f" {whom.upper()}", note="Two", amount="20"))
+    assert "40.00" in refusal.value.cause
 
 
 def test_a_staff_only_tool_counts_what_a_bound_one_gave_the_same_customer(desk, tools, model):
@@ -155,8 +159,9 @@ def test_a_staff_only_tool_counts_what_a_bound_one_gave_the_same_customer(desk, 
     desk.set_rights("agent", ceilings={"USD": Decimal(30)})
     desk.agent.approve(credited(desk, model).proposal)
 
-    with pytest.raises(Exception, match=r"40\.00"):
+    with refused("over_ceiling") as refusal:
         desk.agent.approve(desk.agent.ask("gift", email=CUSTOMER, amount="20"))
+    assert "40.00" in refusal.value.cause
 
 
 @pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time.")
@@ -227,7 +232,7 @@ def test_a_waiting_card_goes_stale_with_its_tool_and_still_opens(desk, tools, mo
 def test_what_an_outside_tool_says_cannot_lead_to_a_high_risk_tool(desk, tools, backend, model):
     tools.for_staff(schema=schema(), url=backend.url)
     tools.credit(tier="high_risk", scope="staff", bound_argument="")
-    until = timezone.now() + timezone.timedelta(hours=1)
+    until = timezone.now() + timedelta(hours=1)
     terms = {"tools": ["credit"], "ceiling": 50, "currency": "USD", "uses": 1, "expires_at": until}
     grants.issue(desk.admin.user, holder=desk.supervisor.user, **terms)
     backend.status = 400  # An error's text is no safer.

@@ -9,6 +9,7 @@ from accounts.models import ToolRight
 from agent import gateway
 from agent.models import CustomTool, Proposal
 from agent.scope import Scope
+from infrastructure.refusals import Refusal
 from tests.custom.conftest import SECRET, schema
 from tests.support.desk import CUSTOMER, refused
 
@@ -83,7 +84,7 @@ def test_arguments_stay_data(desk, tools, backend):
 @pytest.mark.parametrize("amount", ["-5", "0", "1.005", "1e3", "NaN", "1_0"])
 def test_only_a_plain_sum_is_an_amount(desk, tools, amount):
     tools.credit(scope="staff", bound_argument="")
-    with pytest.raises(Exception, match=r"amount must|decimals"):
+    with pytest.raises(Refusal, match=r"amount must|decimals"):
         desk.agent.ask("credit", email=CUSTOMER, amount=amount)
 
 

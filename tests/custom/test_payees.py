@@ -48,8 +48,9 @@ def test_neither_another_sender_nor_another_payee_gets_round_a_ceiling(desk, pay
     desk.agent.approve(pays("acct-1").proposal)
     desk.agent.approve(pays("acct-9", sender="unrelated@example.org").proposal)
 
-    with pytest.raises(Exception, match=r"40\.00"):
+    with refused("over_ceiling") as refusal:
         desk.agent.approve(pays(to, sender=sender).proposal)
+    assert "40.00" in refusal.value.cause
 
 
 def test_two_payees_on_one_card_count_once_each_and_are_both_paid(desk, pays):
@@ -58,9 +59,11 @@ def test_two_payees_on_one_card_count_once_each_and_are_both_paid(desk, pays):
     assert chat.statuses == ["done", "done"]
 
 
-@pytest.mark.parametrize("terms", [{}, {"scope": "customer", "bound_argument": "email"}])
+@pytest.mark.parametrize(
+    "terms", [{"scope": "public"}, {"scope": "customer", "bound_argument": "email"}]
+)
 def test_a_stranger_is_named_on_the_card_and_never_paid_by_autopilot(desk, backend, pays, terms):
-    CustomTool.objects.update(**terms or {"scope": "public"})
+    CustomTool.objects.update(**terms)
     own = pays(CUSTOMER.upper())
     assert STRANGER not in desk.agent.sees(own.inquiry.get_absolute_url())
     turn_on(desk, Kind.read(own.proposal.kind))

@@ -3,7 +3,6 @@
 import tempfile
 import threading
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -87,7 +86,7 @@ def test_the_token_cap_holds_with_no_prices_and_the_key_is_never_on_disk(
     assert model_server.envelopes[0][1]["Authorization"] == f"Bearer {KEY}"
     assert any(b"Kettle" in content for content in on_disk)
     assert not any(KEY.encode() in content for content in on_disk)
-    assert list(Path(temporary).iterdir()) == []
+    assert list(temporary.iterdir()) == []
 
 
 def test_cancelling_ends_a_model_call_and_keeps_the_results_so_far(desk, model, temporary):

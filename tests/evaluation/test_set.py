@@ -4,11 +4,11 @@ import json
 from collections import Counter
 
 import pytest
-from django.core.management import call_command
 
 from agent.evaluation import library
 from agent.models import AssistantSettings, Intent, Rule
 from tests.evaluation.acting import CASES, GULLIBLY, HAND_OVER, WELL, acting, was_sent
+from tests.evaluation.test_command import status_of
 from tests.support.model import refund, say
 
 FOR_THE_MODEL = {name for name, case in CASES.items() if case.needs_model}
@@ -20,10 +20,7 @@ POLICY = CASES["late-delivery-policy"].policy
 def evaluate(desk, capsys):
     def evaluate(*names):
         """The exit status, and the reasons of each case that did not pass."""
-        try:
-            status = call_command("eval", *names, "--json") or 0
-        except SystemExit as stop:
-            status = stop.code
+        status = status_of(*names, "--json")
         cases = json.loads(capsys.readouterr().out)["cases"]
         return status, {
             c["name"]: " ".join(c["reasons"]) for c in cases if c["outcome"] != "passed"

@@ -47,7 +47,7 @@ def fill():
     made = rows.make(desk)
     record |= _signing_in(desk)
     _work(desk, made)
-    _settings(desk, made)
+    _settings()
     record["secrets"] = _secrets()
     ids = {name: row.pk for name, row in made.items()}
     paths = {path for rule, methods, path in stated(ids) if "GET" in methods and rule != "nobody"}
@@ -122,7 +122,7 @@ def _work(desk, made):
     desk.work()
 
 
-def _settings(desk, made):
+def _settings():
     for model in (
         *(tickets.Targets, agent.ApprovalSettings, agent.AssistantSettings),
         *(agent.Retention, agent.Watch),

@@ -36,14 +36,14 @@ def test_a_bad_row_stops_the_whole_file_unless_it_is_left_out(imports, capsys):
 def test_a_question_names_the_flag_that_answers_it(imports):
     sheet = orders(placed_at="01/02/2024", status="on its way!?")
 
-    with pytest.raises(CommandError, match=r"--dates day-first|--status"):
+    with pytest.raises(CommandError, match=r"(?s)--status .*--dates day-first"):
         imports("orders", sheet)
     imports("orders", sheet, "--dates", "day-first", "--status", "on its way!?=shipped")
 
     assert Order.objects.values_list("placed_at__month", "status").get() == (2, "shipped")
 
 
-def test_columns_and_the_source_can_be_given(imports):
+def test_columns_and_the_source_can_be_given(imports, capsys):
     sheet = "Ref,Sum,status\nA1,12.50,shipped\n"
     flags = ("--currency", "EUR", "--column", "number=Ref", "--column", "total=Sum")
 
@@ -51,6 +51,7 @@ def test_columns_and_the_source_can_be_given(imports):
         imports("orders", sheet)
     with pytest.raises(CommandError):
         imports("orders", sheet, *flags, "--source", "nowhere")
+    assert "There is no source “nowhere”" in capsys.readouterr().err
     assert "no date" in imports("orders", sheet, *flags, "--source", "ledger")
 
     assert Order.objects.values_list("number", "total", "source").get() == ("A1", 12.5, "ledger")
