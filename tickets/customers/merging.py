@@ -26,9 +26,11 @@ def merge(actor: User, duplicate: Customer, into: Customer) -> None:
         theirs = [inquiry for inquiry in inquiries if inquiry.customer_id == duplicate.pk]
         _hand_over(theirs, duplicate.orders.all(), into, inquiries)
         duplicate.tickets.update(reporter=into)
-        into.name = into.name or duplicate.name
         into.created_at = min(into.created_at, duplicate.created_at)
-        into.save()
+        into.save(update_fields=["created_at"])
+        if duplicate.name and not into.name:
+            into.name = duplicate.name
+            into.save(update_fields=["name"])  # It has search read all their orders afresh.
         audit.record(actor, "customer.merged", into, None, duplicate=duplicate.pk, **moved)
         duplicate.delete()
 
