@@ -2,11 +2,11 @@
 
 import argparse
 import statistics
-from contextlib import suppress
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
-from benchmarks.inprocess import open_desk
+from benchmarks.features import measuring
 from benchmarks.timing import print_head, print_row
-from tests.support.model import ScriptedModel
 
 SLOWEST = 25
 
@@ -16,48 +16,20 @@ def main():
     parser.add_argument("words", nargs="*", metavar="WORD", help="Only names with one of these.")
     parser.add_argument("--all", action="store_true", help=f"Not only the slowest {SLOWEST}.")
     options = parser.parse_args()
-    scene = open_scene()
-    small = measure(scene, options.words)
-    scene.grow()
-    large = measure(scene, options.words)
+    small, _left_out = apart(options.words, is_large=False)
+    large, left_out = apart(options.words, is_large=True)
     assert small.keys() == large.keys(), small.keys() ^ large.keys()
     print_summary(small, large)
     print_slowest(small, large, None if options.all else SLOWEST)
     if not options.words:
-        print_left_out(scene, large)
+        for what, names in left_out.items():
+            print(f"\n{what}: {', '.join(sorted(names))}.")
 
 
-def open_scene():
-    desk, model = open_desk(), ScriptedModel()
-    from django.conf import settings
-
-    from benchmarks.features.desks import Scene
-
-    settings.ALLOWED_HOSTS.append("testserver")
-    settings.MODEL, settings.MODEL_BASE_URL = "scripted", model.url
-    return Scene(desk, model)
-
-
-def cases(scene):
-    from benchmarks.features import calling, changing, reading
-
-    yield from reading.cases(scene)
-    yield from changing.on_pages(scene)
-    yield from changing.through_the_api(scene)
-    yield from changing.by_the_assistant(scene)
-    yield from calling.over_mcp(scene)
-    yield from calling.as_commands(scene)
-
-
-def measure(scene, words):
-    from benchmarks.features.case import NotTimed
-
-    found = {}
-    for case in cases(scene):
-        if not words or any(word in case.name for word in words):
-            with suppress(NotTimed):
-                found[case.interface, case.name, case.url_name] = case.measure(scene.desk)
-    return found
+def apart(words, is_large):
+    """In a process of its own, so that what is changed on one desk is not met on the other."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(measuring.measure_a_desk, words, is_large).result()
 
 
 def print_summary(small, large):
@@ -76,15 +48,6 @@ def print_slowest(small, large, most):
         less, more = small[key], large[key]
         queries = f"{less.queries}, {more.queries}"
         print_row([*key[:2], round(less.ms), round(more.ms), queries, more.kilobytes])
-
-
-def print_left_out(scene, timed):
-    from benchmarks.features import calling, reading
-
-    urls = {case.url_name for case in reading.cases(scene)} - {url for *_names, url in timed}
-    others = set(calling.offered(scene)) - {name for _interface, name, _url in timed}
-    print(f"\nURLs left out, which show no page on a plain GET: {', '.join(sorted(urls))}.")
-    print(f"\nTools and commands left out: {', '.join(sorted(others))}.")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,13 @@
-"""MCP's tools, and the commands. A command's time leaves out the start of its process."""
+"""MCP's tools."""
 
-import io
 import json
-
-from django.conf import settings
-from django.core.management import call_command, get_commands
 
 from benchmarks.features.case import Case
 from tests.support.desk import CUSTOMER
 from tests.support.outside_assistant import OutsideAssistant
 
 
-def over_mcp(scene):
+def cases(scene):
     """Within the long inquiry, and so among its customer's orders."""
     assistant = OutsideAssistant(scene.desk.admin, scene.inquiry)
 
@@ -21,6 +17,11 @@ def over_mcp(scene):
             return {"order_number": scene.new_order(status=status).number, **arguments}
 
         return prepare
+
+    def swapping():
+        variants = [{"sku": sku, "price": "5.00"} for sku in ("KET0", "KET-RED")]
+        scene.desk.product(code="KET", name="Kettle", variants=variants)
+        return on(items=[{"item": "KET0", "new_item": "KET-RED"}], reason="Colour")()
 
     def ticket(**arguments):
         scene.clear_the_inquiry()
@@ -40,6 +41,7 @@ def over_mcp(scene):
         ("cancel_order", on("pending", reason="Too late"), "pending"),
         ("change_address", on("pending", address="1 Mill Lane, Leeds"), "pending"),
         ("return_items", on(**items), "pending"),
+        ("exchange_items", swapping, "pending"),
         ("replace_items", on(**items), "pending"),
         (
             "create_ticket",
@@ -55,43 +57,3 @@ def over_mcp(scene):
         yield Case(
             "MCP", name, lambda a, n=name: json.dumps(assistant.call(n, **a)), expecting, prepare
         )
-
-
-def as_commands(scene):
-    admin = scene.desk.admin.user.email
-
-    def file(suffix, text=None):
-        path = settings.DATA_DIR / f"{next(scene.numbers)}.{suffix}"
-        if text:
-            path.write_text(text.replace("#", path.stem))
-        return [path]
-
-    def run(name, arguments):
-        output = io.StringIO()
-        call_command(name, *map(str, arguments), stdout=output, stderr=output)
-        return output.getvalue()
-
-    mail = f"From: {CUSTOMER}\nMessage-ID: <#@example.org>\nSubject: Hello #\n\nHello #."
-    for name, prepare, expecting in [
-        ("create_user", lambda: [f"{next(scene.numbers)}@shop.example", "--role=agent"], "http"),
-        ("create_api_key", lambda: [admin], r"\w{20}"),
-        ("password_link", lambda: [admin], "http"),
-        ("trace", lambda: [scene.run.pk], "refund"),
-        ("verify_audit", list, "intact"),
-        ("import_mail", lambda: file("eml", mail), "1"),
-        ("import_customers", lambda: file("csv", "email,name\n#@example.com,Ana"), "1"),
-        ("import_articles", lambda: file("csv", "title,body\nHours #,Nine to five."), "1"),
-        ("import_products", lambda: file("csv", "sku,name,price,currency\nM#,Mug,4.00,USD"), "1"),
-        ("export_customer", lambda: [CUSTOMER, *file("zip")], "zip"),
-        ("export", lambda: file("zip"), "zip"),
-        ("backup", lambda: file("backups"), "backups"),
-        ("reindex", list, r"\d"),
-    ]:
-        yield Case("command", name, lambda given, n=name: run(n, given), expecting, prepare)
-
-
-def offered(scene):
-    """The name of every tool and of each of the desk's own commands."""
-    ours = ("countersign", "agent", "tickets", "accounts")
-    commands = [name for name, app in get_commands().items() if app in ours]
-    return [*OutsideAssistant(scene.desk.admin, scene.inquiry).tools, *commands]

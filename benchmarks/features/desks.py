@@ -1,4 +1,4 @@
-"""The small desk has one of everything. The large one is the same desk, grown."""
+"""The small desk has one of everything. The large one is such a desk, grown."""
 
 from itertools import count
 
@@ -9,7 +9,7 @@ from tests.support.desk import Conversation
 from tickets.inquiries import conversation
 from tickets.models import Article, Connection, Inquiry, Notification, Ticket
 
-MESSAGES, ORDERS, CARDS, LINES = 1000, 5000, 10_000, 200
+MESSAGES, ORDERS, CARDS, LINES, AT_ONCE = 1000, 5000, 10_000, 200, 100
 WORDS = "We unpacked it on the kitchen table and looked it over from every side. " * 4
 
 
@@ -18,7 +18,7 @@ class Scene:
 
     def __init__(self, desk, model):
         self.desk, self.model, self.rows = desk, model, rows.make(desk)
-        self.lines, self.numbers = 1, count(1)
+        self.lines, self.at_once, self.numbers = 1, 1, count(1)
         Connection.objects.all().delete()  # It leads to no shop, so it is there only to be shown.
         self.rows["order"] = self.new_order()
 
@@ -72,7 +72,7 @@ class Scene:
             desk.hire("agent", f"agent{number}")
         while summaries.count_some():  # As the worker would have, meanwhile.
             pass
-        self.lines = LINES
+        self.lines, self.at_once = LINES, AT_ONCE
         self.rows["order"] = self.new_order()
         chat = self.writes_again(f"{self.order} arrived broken, I want my money back")
         desk.work()
