@@ -41,5 +41,10 @@ def _changing_methods(view):
         return {method.upper() for method in actions} - {"GET", "HEAD"}
     if view_class := getattr(view, "view_class", None):
         return {"POST"} if hasattr(view_class, "post") and view_class is not RedirectView else set()
-    # A function does not declare its methods, but cannot take a POST without naming it.
-    return {"POST"} if "post" in inspect.getsource(view).lower() else set()
+    # A function does not declare its methods, but it or a helper beside it names the one it takes.
+    view = inspect.unwrap(view)
+    named = map(view.__globals__.get, view.__code__.co_names)
+    helpers = [
+        each for each in named if inspect.isfunction(each) and each.__module__ == view.__module__
+    ]
+    return {"POST"} if any("POST" in inspect.getsource(f) for f in (view, *helpers)) else set()

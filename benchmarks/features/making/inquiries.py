@@ -9,7 +9,9 @@ from tests.mail.conftest import Mailbox
 from tests.sending.servers import serving_smtp
 from tests.support.model import say
 from tickets.inquiries import conversation
+from tickets.mail import unsent
 from tickets.models import Inquiry
+from tickets.portal import links
 from tickets.queues import batches, labels
 
 
@@ -24,6 +26,15 @@ def last_message(things):
 def new_reply(things):
     """Without a mail server it waits for a person."""
     return conversation.send(things.admin, things["inquiry"], "One moment.")
+
+
+def sent_reply(things):
+    unsent.mark_sent(things.admin, things["new_reply"])
+
+
+def link_followed(things):
+    """The customer's own, which leaves its key in a cookie."""
+    things.desk.admin.browser.get(links.path(things["inquiry"].pk, things["inquiry"].address))
 
 
 def mail_server(things):
