@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from agent.providers.answers import ChatMessage
+from infrastructure.turns import network_call
 from tickets.models import Attachment
 
 MOST_SENT, MOST_BYTES, TOKENS_EACH = 10, 20 * 2**20, 1000
@@ -22,22 +23,28 @@ def filled_in(messages: list[ChatMessage], can_see: bool) -> tuple[list[ChatMess
     ids = [part["id"] for parts in lists for part in parts if part["type"] == "attachment"]
     if not ids:
         return messages, []
-    shown = _parts(ids) if can_see else {}
+    images = _newest(ids) if can_see else []
+    with network_call():  # The files may be in a bucket.
+        shown = _parts(images)
     return [_with(shown, message) for message in messages], list(shown)
 
 
 def urls_of(ids: list[int]) -> list[str]:
     """As they stand in a request."""
-    return [part["image_url"]["url"] for part in _parts(ids).values()]
+    return [part["image_url"]["url"] for part in _parts(_newest(ids)).values()]
 
 
 def mark_seen(ids: list[int]) -> None:
     Attachment.objects.filter(pk__in=ids, is_read=False).update(is_read=True)
 
 
-def _parts(ids: list[int]) -> dict[int, dict[str, Any]]:
+def _newest(ids: list[int]) -> list[Attachment]:
+    return list(Attachment.objects.filter(pk__in=ids).order_by("-pk")[:MOST_SENT])
+
+
+def _parts(images: list[Attachment]) -> dict[int, dict[str, Any]]:
     parts, room = {}, MOST_BYTES
-    for image in Attachment.objects.filter(pk__in=ids).order_by("-pk")[:MOST_SENT]:
+    for image in images:
         if (room := room - image.size) < 0:
             break
         with suppress(FileNotFoundError):

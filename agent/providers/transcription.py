@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from agent.providers import faults, privacy, spending, transport
 from agent.providers.answers import validated
 from agent.providers.service import Service
+from infrastructure.turns import network_call
 from tickets.models import Attachment, Message
 
 
@@ -15,7 +16,8 @@ class _Transcription(BaseModel):
 
 
 def transcribe(current: Service, recording: Attachment) -> None:
-    audio = recording.read()
+    with network_call():  # The file may be in a bucket.
+        audio = recording.read()
     # Services go by the extension, and the customer's own name for the file is none of theirs.
     file = (f"recording.{filetype.guess_extension(audio)}", audio, recording.media_type)
     with spending.within_cap(current.provider), faults.noted(current.provider):
