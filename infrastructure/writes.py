@@ -145,4 +145,6 @@ def _update(model: Any, changed: Names, expected: Names) -> tuple[list[Any], str
 def _then_insert(update: str, *inserted: Any) -> str:
     parts = {f"new{at}": _insert_after("found", model) for at, model in enumerate(inserted)}
     inserts = ", ".join(f"{name} AS ({insert})" for name, insert in parts.items())
-    return f"WITH found AS ({update} RETURNING 1), {inserts} SELECT * FROM {', '.join(parts)}"  # noqa: S608
+    # Read one by one, so that they are made in this order. A join's order is the planner's.
+    ids = ", ".join(f"(TABLE {name})" for name in parts)
+    return f"WITH found AS ({update} RETURNING 1), {inserts} SELECT {ids} FROM found"  # noqa: S608

@@ -8,6 +8,7 @@ from agent.models import Run, Step
 from agent.runs import runner
 from infrastructure import leases, turns
 from tests.support.model import say
+from tests.support.shop import APRON, add_aprons
 
 READS = ["find_orders", "search_knowledge", "get_order"]
 
@@ -26,6 +27,20 @@ def test_each_read_is_a_step_with_its_audit_entry(desk, model):
     assert on_record() == (READS, READS)
     numbers = [step.number for step in chat.run.steps.all()]
     assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_many_reads_get_their_ids_in_the_order_that_they_were_made(desk, model):
+    add_aprons(desk)
+    orders = [desk.order("30.00", lines=[APRON]) for _ in range(3)]
+    model.will(say("Let me see."))
+
+    desk.receive(
+        "Is there another size of the apron in {}, {} or {}?".format(*orders), route="agent"
+    )
+
+    steps, entries = on_record()
+    assert entries == steps == [*READS, "get_order", "get_order", "find_products"]
+    assert list(Step.objects.order_by("pk")) == list(Step.objects.order_by("number"))
 
 
 def test_the_reads_before_an_error_are_kept(desk, model, monkeypatch):
