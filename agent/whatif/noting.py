@@ -1,4 +1,4 @@
-"""Notes what a run starts from and may later change, in two reads and one write.
+"""Notes what a run starts from and may later change, in one read and one write.
 
 Messages, steps and an action's arguments never change, so their ids are enough.
 """
@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from agent.models import Action, Proposal, Reservation, Run, RunRecord
 from agent.runs.work import Work
-from infrastructure.prepared import Among, Argument, prepared
+from infrastructure.prepared import Argument, prepared
 from tickets.models import (
     Inquiry,
     Message,
@@ -47,8 +47,8 @@ def begin(work: Work) -> RunRecord | None:
     began_at = timezone.now()
     words = "\n".join(message.words for message in reversed(work.draft.unanswered))
     numbers = references.numbers_in(words)[:MOST_NAMED]
-    orders, rows = _orders(inquiry.pk, inquiry.customer_id, *numbers), defaultdict(list)
-    for kind, row in _as_it_stands(inquiry.pk, inquiry.customer_id, orders, numbers):
+    rows = defaultdict(list)
+    for kind, row in _as_it_stands(inquiry.pk, inquiry.customer_id, *numbers):
         rows[kind].append(row)
     facts = {
         "path": work.run.path,
@@ -61,11 +61,9 @@ def begin(work: Work) -> RunRecord | None:
 
 
 @prepared
-def _as_it_stands(
-    inquiry: Argument, customer: Argument, orders: Argument, numbers: Argument
-) -> QuerySet[Any, Any]:
-    of_orders = Among("order", orders)
-    skus = OrderLine.objects.filter(of_orders).values("sku")
+def _as_it_stands(inquiry: Argument, customer: Argument, *numbers: Argument) -> QuerySet[Any, Any]:
+    orders = _orders(inquiry, customer, numbers)
+    skus = OrderLine.objects.filter(order__in=orders).values("sku")
     products = Variant.objects.filter(sku__in=skus).values("product")
     tickets = _Ticketed.objects.filter(inquiry__customer=customer)
     cards = Proposal.objects.filter(inquiry=inquiry)
@@ -73,15 +71,13 @@ def _as_it_stands(
     # A title is its reporter's words, which must not outlive them in another customer's record.
     title = Case(When(reporter=customer, then="title"), default="public_title")
     first, *rest = (
-        _rows(
-            "orders", Order.objects.filter(Among("pk", orders)), *_fields(Order, but="shop_says")
-        ),
-        _rows("lines", OrderLine.objects.filter(of_orders)),
-        _rows("shipments", Shipment.objects.filter(of_orders)),
-        _rows("payments", Payment.objects.filter(of_orders)),
-        _rows("returns", Return.objects.filter(of_orders), "order_id", "status", "key"),
-        _rows("return_items", ReturnItem.objects.filter(Among("parcel__order", orders))),
-        _rows("reservations", Reservation.objects.filter(of_orders)),
+        _rows("orders", Order.objects.filter(pk__in=orders), *_fields(Order, but="shop_says")),
+        _rows("lines", OrderLine.objects.filter(order__in=orders)),
+        _rows("shipments", Shipment.objects.filter(order__in=orders)),
+        _rows("payments", Payment.objects.filter(order__in=orders)),
+        _rows("returns", Return.objects.filter(order__in=orders), "order_id", "status", "key"),
+        _rows("return_items", ReturnItem.objects.filter(parcel__order__in=orders)),
+        _rows("reservations", Reservation.objects.filter(order__in=orders)),
         _rows("products", Product.objects.filter(pk__in=products)),
         _rows("variants", Variant.objects.filter(product__in=products)),
         _rows("ticket_links", tickets),
@@ -97,15 +93,16 @@ def _as_it_stands(
         _rows("waiting", cards.pending(), "reply", "reasoning"),
         _rows("shown", Proposal.messages.through.objects.filter(proposal__inquiry=inquiry)),
         _rows("actions", Action.objects.filter(proposal__inquiry=inquiry), *progress),
-        _rows("done", Action.objects.filter(of_orders, status=Action.Status.DONE), *progress),
-        # A workflow declines a number that is someone else's order.
-        _rows("quoted", Order.objects.filter(Among("key", numbers)), "key"),
+        _rows(
+            "done", Action.objects.filter(order__in=orders, status=Action.Status.DONE), *progress
+        ),
     )
+    if numbers:  # A workflow declines a number that is someone else's order.
+        rest.append(_rows("quoted", Order.objects.filter(key__in=numbers), "key"))
     return first.union(*rest, all=True)
 
 
-@prepared
-def _orders(inquiry: Argument, customer: Argument, *numbers: Argument) -> QuerySet[Any, int]:
+def _orders(inquiry: Argument, customer: Argument, numbers: tuple[Argument, ...]) -> QuerySet[Any]:
     """Those that the customer has just named, then their newest, and any that staff have linked."""
     named = Q(*(Q(key__endswith=number) for number in numbers), _connector=Q.OR)
     is_named = [Case(When(named, then=0), default=1)] if numbers else []
@@ -113,7 +110,7 @@ def _orders(inquiry: Argument, customer: Argument, *numbers: Argument) -> QueryS
     # A union, because PostgreSQL would answer an OR of the two by reading every order.
     return (
         Order.objects.filter(pk__in=theirs.values("pk")[:MOST_ORDERS])
-        .values_list("pk", flat=True)
+        .values("pk")
         .union(_Linked.objects.filter(inquiry=inquiry).values("order"))
     )
 
