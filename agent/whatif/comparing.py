@@ -56,7 +56,7 @@ def proposed(run: Run) -> Result:
 def decided(run: Run) -> Result | None:
     """None if no person has judged its card, or a later run took the card over first."""
     card = run.proposals.order_by("pk").first()
-    if card is None or card.autopilot_rule_id:
+    if card is None or card.autopilot_rule_id or card.is_decided_by_key:
         return None
     result = Result(actions=_deeds(card.live_actions()), reply=card.reply)
     if card.status == Proposal.Status.REJECTED:

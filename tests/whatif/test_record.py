@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agent.models import RunRecord
-from agent.whatif import noting
+from agent.whatif import comparing, noting
 from agent.whatif.past import Past
 
 
@@ -59,3 +59,14 @@ def test_recording_costs_one_read_and_one_write(desk, monkeypatch):
     recorded = queries()
     monkeypatch.setattr(noting, "begin", lambda work: None)
     assert recorded - queries() == 2
+
+
+def test_what_a_program_approved_is_not_taken_for_a_persons_decision(desk):
+    by_key, by_hand = (desk.asks_for_refund(desk.order()) for _ in range(2))
+
+    desk.supervisor.api().post(f"/api/v1/proposals/{by_key.proposal.pk}/approve/", {"version": 1})
+    desk.supervisor.approve(by_hand.proposal)
+
+    assert by_key.proposal.status == by_hand.proposal.status == "executed"
+    assert comparing.decided(by_key.run) is None
+    assert comparing.decided(by_hand.run).decision == "approved"
