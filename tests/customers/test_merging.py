@@ -3,7 +3,8 @@ import re
 from tests.support.desk import CUSTOMER, refused
 from tests.support.model import say
 from tickets.customers import contacts, known, merging, notes
-from tickets.models import Contact, Customer
+from tickets.models import Contact, Customer, Order
+from tickets.search import index
 
 WORK = "maya@work.example"
 
@@ -95,6 +96,22 @@ def test_an_address_that_is_split_off_takes_its_own_and_loses_the_rest(desk):
     assert card.status == "stale"
     assert [each.orders.get() for each in both()] == [own, order]
     assert chat.inquiry.customer.addresses == [WORK]
+
+
+def test_search_follows_an_address_through_a_merge_and_a_split(desk):
+    def found():
+        return list(index.matching(Customer.objects.all(), WORK))
+
+    desk.order(customer_name="Maya Chen")
+    work = desk.order(customer=WORK, customer_name="Robin")
+    duplicate, into = both()
+
+    desk.supervisor.does(merging.merge, duplicate, into)
+    assert found() == [into]
+    assert work in index.matching(Order.objects.all(), "Chen")
+
+    desk.supervisor.does(contacts.remove, Contact.objects.get(value=WORK))
+    assert found() == [known.with_address(WORK)] != [into]
 
 
 def test_a_card_follows_a_new_reply_address_as_a_new_version(desk):

@@ -10,6 +10,7 @@ from infrastructure.refusals import Conflict, Refusal
 from tickets import signals
 from tickets.models import Contact, Customer, Inquiry, Order
 from tickets.models.customers import CustomerNote
+from tickets.search import index
 
 
 def merge(actor: User, duplicate: Customer, into: Customer) -> None:
@@ -57,8 +58,7 @@ def split_off(actor: User, address: Contact) -> Customer:
     theirs = [inquiry for inquiry in inquiries if inquiry.address == address.value]
     _move(old.contacts.filter(pk=address.pk), new)
     _hand_over(theirs, _under(address)[1], new, inquiries)
-    for each in (old, new):
-        each.save(update_fields=["name"])  # So that search reads both afresh.
+    index.refresh(Customer, [old.pk, new.pk])
     audit.record(actor, "customer.split", old, contact=address.pk, to=new.pk)
     return new
 

@@ -55,7 +55,7 @@ def _combined(inquiry: Inquiry, into: Inquiry) -> dict[str, Any]:
     """Whatever asked for attention in either still does."""
     livelier = min(into, inquiry, key=lambda each: LIVELIEST_FIRST.index(Status(each.status)))
     return {
-        "address": into.address or inquiry.address,
+        **({} if into.address else {"address": inquiry.address}),  # Saving it indexes afresh.
         "status": livelier.status,
         "snoozed_until": livelier.snoozed_until,
         "priority": Priority.URGENT if inquiry.priority == Priority.URGENT else into.priority,
