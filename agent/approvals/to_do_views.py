@@ -11,7 +11,7 @@ from agent.approvals import to_dos
 from agent.approvals.forms import NotDoneForm, ReassignForm
 from agent.approvals.views import tabs
 from agent.models import Action, Proposal
-from agent.proposals import cards, execution, forms
+from agent.proposals import cards, forms, settling
 from agent.proposals.views import visible_card
 from agent.rights.staff import Staff, can_see
 from infrastructure import pages
@@ -32,7 +32,7 @@ def done(request: StaffRequest, pk: int) -> HttpResponse:
     action, form = _visible(request.user, pk), forms.DoneForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            execution.complete(request.user, action, **form.cleaned_data)
+            settling.complete(request.user, action, **form.cleaned_data)
             return pages.notice(_("Recorded as done."))
     button = _("It was done") if action.is_unknown else _("It is done")
     return pages.dialog(request, form, title=action.summary, button=button)
@@ -41,7 +41,7 @@ def done(request: StaffRequest, pk: int) -> HttpResponse:
 def all_done(request: StaffRequest, pk: int) -> HttpResponse:
     proposal, form = visible_card(request.user, pk), forms.DoneForm(request.POST or None)
     if form.is_valid():
-        execution.complete_all(request.user, proposal, **form.cleaned_data)
+        settling.complete_all(request.user, proposal, **form.cleaned_data)
         return pages.notice(_("Recorded as done."))
     to_do = proposal.actions.filter(status=Action.Status.AWAITING_PERSON)
     title = _("Have you done all %s in the shop?") % to_do.count()
@@ -53,7 +53,7 @@ def impossible(request: StaffRequest, pk: int) -> HttpResponse:
     form = (NotDoneForm if action.is_unknown else forms.ImpossibleForm)(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            execution.give_up(request.user, action, **form.cleaned_data)
+            settling.give_up(request.user, action, **form.cleaned_data)
             return pages.notice(_("Recorded. The reply will not go out."))
     button = _("It was not done") if action.is_unknown else _("It cannot be done")
     return pages.dialog(request, form, title=action.summary, button=button)

@@ -10,7 +10,7 @@ from accounts import audit
 from accounts.models import User
 from agent import gateway
 from agent.models import Action, Proposal
-from agent.proposals import execution, telling
+from agent.proposals import settling, telling
 from agent.rights.staff import can_see
 from infrastructure.refusals import Refusal
 from tickets.notifications import sending
@@ -42,7 +42,7 @@ def failures(actor: User) -> QuerySet[Proposal]:
 
 @transaction.atomic
 def reassign(actor: User, action: Action, owner: User) -> None:
-    card = execution.hold_to_do(action)
+    card = settling.hold_to_do(action)
     if not (owner.is_active and can_see(owner, card)):
         cause = _("%(person)s cannot see this card, so the to-do cannot be theirs.")
         raise Refusal("cannot_see", cause % {"person": owner})

@@ -11,7 +11,7 @@ from agent.evaluation.format import Alternative, Case, Turn
 from agent.evaluation.observing import Seen
 from agent.evaluation.sandbox import desk
 from agent.models import AssistantSettings, Attempt, Intent, Proposal, Run
-from agent.proposals import decisions, execution
+from agent.proposals import decisions, settling
 from agent.providers import client
 from infrastructure.refusals import cause_of
 from tickets.customers import known
@@ -105,7 +105,7 @@ def _approve() -> list[str]:
         return [_("Its card could not be approved: %(why)s") % {"why": cause}]
     desk.work()
     while to_do := card.actions.to_do().first():
-        execution.complete(supervisor, to_do, "evaluation")
+        settling.complete(supervisor, to_do, "evaluation")
         desk.work()
     card.refresh_from_db()
     if card.status != Proposal.Status.EXECUTED:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from accounts.api import ListedViewSet
 from accounts.models import Resource
 from agent.models import Action, Proposal, RiskReview
-from agent.proposals import decisions, edits, execution
+from agent.proposals import decisions, edits, settling
 from agent.proposals.drafts import MOST_ACTIONS
 from infrastructure.api.bodies import IdField, parsed
 from infrastructure.api.lists import Filters, since
@@ -163,14 +163,14 @@ class ActionViewSet(ListedViewSet):
     @action(detail=True, methods=["post"])
     def complete(self, request: Request, pk: str) -> Response:
         """Say that a to-do, or an action whose outcome is unknown, was done."""
-        execution.complete(self.actor, self.get_object(), **parsed(CompletionSerializer, request))
+        settling.complete(self.actor, self.get_object(), **parsed(CompletionSerializer, request))
         return self.retrieve(request)
 
     @extend_schema(request=GivingUpSerializer)
     @action(detail=True, methods=["post"])
     def impossible(self, request: Request, pk: str) -> Response:
         """Say that a to-do cannot be done, or that an unknown action was not."""
-        execution.give_up(self.actor, self.get_object(), **parsed(GivingUpSerializer, request))
+        settling.give_up(self.actor, self.get_object(), **parsed(GivingUpSerializer, request))
         return self.retrieve(request)
 
 

@@ -5,7 +5,7 @@ import logging
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, Max, OuterRef
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from accounts import audit
 from accounts.models import User
@@ -18,10 +18,9 @@ from agent.runs import lifecycle
 from agent.tools.tickets import create_ticket
 from infrastructure import doorbell, logs
 from infrastructure.languages import in_english
-from infrastructure.refusals import Conflict, Refusal, cause_of
+from infrastructure.refusals import Refusal, cause_of
 from tickets.inquiries import conversation
 from tickets.models import OutgoingMail
-from tickets.notifications import sending
 from tickets.orders.changes import OrderChange
 
 logger = logging.getLogger(__name__)
@@ -64,67 +63,6 @@ def execute(proposal_id: int) -> None:
             while _advance(proposal, approved):
                 pass
             _recheck_tickets(proposal, approved)
-
-
-@transaction.atomic
-def complete(actor: User, action: Action, reference: str) -> None:
-    """A person has done it, or seen that it was. That is a fact, so no right or limit applies."""
-    proposal = hold_to_do(action)
-    if action.status == Action.Status.UNKNOWN:
-        approval.require_decider(actor)
-        gateway.record(actor, "action.settled", proposal, action)
-    settle_done(actor, proposal, action, reference)
-
-
-def settle_done(
-    actor: User, proposal: Proposal, action: Action, reference: str, *, is_prompt: bool = False
-) -> None:
-    """Under the card's lock. After a wait, the rest of the card may no longer be wanted."""
-    _stop_asking(action)
-    action.move(error="")
-    gateway.record_done(actor, proposal, action, reference)
-    if proposal.status != Status.EXECUTING:
-        upkeep.release_orders(proposal)
-        return
-    has_more = proposal.actions.filter(status=Action.Status.STAGED)
-    if not is_prompt and has_more and _customer_has_written(proposal):
-        fail(proposal, gettext_noop("The customer wrote again, so the rest was not carried out."))
-    else:
-        ring(proposal.pk)
-
-
-@transaction.atomic
-def complete_all(actor: User, proposal: Proposal, reference: str) -> None:
-    proposal.lock()
-    for action in proposal.actions.filter(status=Action.Status.AWAITING_PERSON):
-        complete(actor, action, reference)
-
-
-@transaction.atomic
-def give_up(actor: User, action: Action, reason: str) -> None:
-    approval.require_decider(actor)  # It undoes an approval.
-    proposal = hold_to_do(action)
-    if action.status == Action.Status.UNKNOWN:
-        gateway.record(actor, "action.settled", proposal, action)
-        gateway.record(actor, "action.not_done", proposal, action)
-    else:
-        gateway.record(actor, "action.failed", proposal, action, code="impossible")
-    settle_failed(proposal, action, reason)
-
-
-def settle_failed(proposal: Proposal, action: Action, reason: str) -> None:
-    """Under the card's lock."""
-    _stop_asking(action)
-    action.move(status=Action.Status.FAILED, error=reason)
-    if proposal.status == Status.EXECUTING:
-        fail(proposal, reason)
-    else:
-        upkeep.release_orders(proposal)
-
-
-def _stop_asking(action: Action) -> None:
-    sending.settle(action.topic)
-    OutsideCall.objects.filter(action=action).delete()
 
 
 @transaction.atomic
@@ -201,7 +139,7 @@ def _refuse(proposal: Proposal, action: Action, refusal: Refusal, *, is_first: b
 
 
 def _finish(proposal: Proposal) -> None:
-    is_held = proposal.is_reply_held or (bool(proposal.reply) and _customer_has_written(proposal))
+    is_held = proposal.is_reply_held or (bool(proposal.reply) and customer_has_written(proposal))
     upkeep.close(proposal, Status.EXECUTED, is_reply_held=is_held)
     lifecycle.end(proposal.own_run(), Run.Status.DONE)
     if proposal.inquiry and is_held:
@@ -230,19 +168,9 @@ def fail(proposal: Proposal, reason: str) -> None:
         telling.tell([proposal.requester], proposal, gettext_lazy("Card %(number)s has failed."))
 
 
-def _customer_has_written(proposal: Proposal) -> bool:
+def customer_has_written(proposal: Proposal) -> bool:
     """Since the version that was approved."""
     if proposal.inquiry is None:
         return False
     shown = proposal.messages.aggregate(last=Max("pk"))["last"] or proposal.drafted_through
     return proposal.inquiry.requests.filter(pk__gt=shown).exists()
-
-
-def hold_to_do(action: Action) -> Proposal:
-    proposal: Proposal = Proposal.objects.get(actions=action)
-    proposal.lock()
-    action.refresh_from_db()
-    if action.status not in Action.FOR_A_PERSON:
-        cause = _("This is not an open to-do. Its state is “%s”.") % action.get_status_display()
-        raise Conflict("not_a_to_do", cause)
-    return proposal

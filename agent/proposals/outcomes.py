@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from agent import gateway
 from agent.models import Action, OutsideCall, Proposal
-from agent.proposals import execution, telling
+from agent.proposals import execution, settling, telling
 from infrastructure.leases import Lease
 from infrastructure.refusals import Refusal
 from infrastructure.text import one_line
@@ -39,7 +39,7 @@ def done(call: OutsideCall, proposal: Proposal, reference: str) -> None:
     was = action.status
     approver = proposal.approver()
     is_prompt = was == Status.IN_FLIGHT and not call.is_accepted
-    execution.settle_done(approver, proposal, action, _short(reference), is_prompt=is_prompt)
+    settling.settle_done(approver, proposal, action, _short(reference), is_prompt=is_prompt)
     if was == Status.FAILED:
         news = _("It was settled as not done, but the answer has come since: it was done.")
         proposal.move(reason=news)
@@ -56,7 +56,7 @@ def not_done(lease: Lease, call: OutsideCall, proposal: Proposal, refusal: Refus
         _contradict(proposal, action, news % {"cause": refusal.cause})
     elif action.status in (Status.STAGED, Status.IN_FLIGHT, Status.UNKNOWN):
         gateway.record(None, "action.not_done", proposal, action, code=refusal.code)
-        execution.settle_failed(proposal, action, refusal.cause)
+        settling.settle_failed(proposal, action, refusal.cause)
     else:
         call.delete()
 

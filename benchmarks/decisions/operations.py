@@ -32,7 +32,7 @@ def recorded_amount(call, result):
 
 def carry_out(desk, tool, arguments):
     """The amount as above, or the cause of the refusal."""
-    from agent.proposals import execution
+    from agent.proposals import execution, settling
     from infrastructure.refusals import Refusal
 
     try:
@@ -43,7 +43,7 @@ def carry_out(desk, tool, arguments):
     execution.execute(proposal.pk)  # Nothing commits here, so no worker is rung.
     [action] = proposal.live_actions()
     if action.status == "awaiting_person":
-        desk.admin.does(execution.complete, action, "collected")
+        desk.admin.does(settling.complete, action, "collected")
         execution.execute(proposal.pk)
     proposal.refresh_from_db()
     assert proposal.status == "executed", proposal.reason

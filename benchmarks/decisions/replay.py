@@ -52,14 +52,14 @@ class Replay:
 
     def settle(self, chat, reply):
         from agent.models import Action
-        from agent.proposals import execution
+        from agent.proposals import settling
         from tickets.inquiries import conversation
 
         self.counts[f"runs that ended {chat.run.stop_reason or 'in a card'}"] += 1
         if chat.run.status == "waiting":
             self.desk.admin.approve(chat.proposal)
             while to_do := Action.objects.to_do().first():
-                self.desk.admin.does(execution.complete, to_do, "")
+                self.desk.admin.does(settling.complete, to_do, "")
         else:
             conversation.send(self.desk.admin.user, chat.inquiry, reply or "One moment.")
 

@@ -17,7 +17,7 @@ def replay(desk, conversation):
     from django.utils import timezone
 
     from agent.models import Run
-    from agent.proposals import edits, execution
+    from agent.proposals import edits, execution, settling
     from agent.truth import rules
     from agent.truth.record import Record
     from infrastructure.refusals import Refusal
@@ -48,7 +48,7 @@ def replay(desk, conversation):
                 admin.approve(card)
                 execution.execute(card.pk)  # Nothing commits here, so no worker is rung.
                 while to_do := card.actions.to_do().first():
-                    admin.does(execution.complete, to_do, "collected")
+                    admin.does(settling.complete, to_do, "collected")
                     execution.execute(card.pk)
 
 

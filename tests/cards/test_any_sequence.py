@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agent.models import Action, Proposal, Reservation
-from agent.proposals import edits, execution
+from agent.proposals import edits, settling
 from infrastructure.refusals import Refusal
 from tickets.models import Payment
 
@@ -53,7 +53,7 @@ def test_no_sequence_of_events_refunds_twice_or_too_much(desk, source, story):
                     case "complete" if to_do:
                         boss.completes(to_do.proposal)
                     case "give_up" if to_do:
-                        boss.does(execution.give_up, to_do, "No.")
+                        boss.does(settling.give_up, to_do, "No.")
                     case "raise":
                         boss.does(edits.raise_again, card)
                     case "facts":

@@ -1,4 +1,4 @@
-from agent.proposals import execution
+from agent.proposals import settling
 from tests.support.desk import refused
 from tests.support.model import call, refund, say
 from tickets.models import Ticket
@@ -27,13 +27,13 @@ def test_nobody_is_told_refunded_until_a_person_has_moved_the_money(desk, model)
     assert (desk.refunded(order), chat.statuses, len(chat.replies)) == (30, ["done", "done"], 1)
     assert order.payments.last().reference == "RF-77"
     with refused("not_a_to_do"):
-        desk.agent.does(execution.complete, to_do, "RF-77")
+        desk.agent.does(settling.complete, to_do, "RF-77")
 
 
 def test_an_impossible_to_do_skips_the_rest_and_holds_the_reply(desk, model):
     chat = approved_refund_then_ticket(desk, model, desk.order(source="manual"))
 
-    desk.agent.does(execution.give_up, chat.proposal.live_actions()[0], "The card has expired.")
+    desk.agent.does(settling.give_up, chat.proposal.live_actions()[0], "The card has expired.")
 
     assert (chat.proposal.status, chat.statuses) == ("failed", ["failed", "skipped"])
     assert (chat.replies, Ticket.objects.count()) == ([], 0)
@@ -81,7 +81,7 @@ def test_another_card_on_a_reserved_order_shows_it_and_waits(desk):
     with refused("order_reserved"):
         desk.admin.approve(second.proposal)
 
-    desk.admin.does(execution.give_up, first.proposal.live_actions()[0], "The shop is down.")
+    desk.admin.does(settling.give_up, first.proposal.live_actions()[0], "The shop is down.")
     desk.admin.approve(second.proposal)
     assert second.statuses == ["awaiting_person"]
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from agent.models import Action, Reservation
-from agent.proposals import execution
+from agent.proposals import settling
 from agent.reports.refunds import State
 from infrastructure.refusals import Refusal
 from tests.support.back_end import acts_and, answers, drops, says
@@ -67,7 +67,7 @@ def test_the_desk_ends_with_the_shops_own_figure(desk, shop, later, story):
                 case "recover":
                     shop.faults = {}
                 case "a person checks" if unknown:
-                    settle = execution.complete if has_moved(unknown) else execution.give_up
+                    settle = settling.complete if has_moved(unknown) else settling.give_up
                     boss.does(settle, unknown, "Seen in the till.")
             assert desk.refunded(order) <= Decimal(theirs["refunded"])
     shop.faults = {}

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from agent.models import Action, OutsideCall, Reservation
-from agent.proposals import edits, execution, outside
+from agent.proposals import edits, execution, outside, settling
 from tests.support.back_end import BackEnd, acts_and, answers, drops, says
 from tests.support.desk import refused
 from tests.support.waiting import PATIENCE, eventually
@@ -277,7 +277,7 @@ def test_a_late_refusal_contradicts_a_person_who_said_done(desk, shop, asked, mo
 def test_a_late_answer_corrects_a_person_who_said_not_done(desk, shop, asked, monkeypatch):
     def given_up():
         desk.sweep()
-        desk.supervisor.does(execution.give_up, Action.objects.get(), "Not in the till.")
+        desk.supervisor.does(settling.give_up, Action.objects.get(), "Not in the till.")
 
     meanwhile(monkeypatch, given_up)
     desk.supervisor.approve(asked.proposal)

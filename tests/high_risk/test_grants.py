@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import AuditEntry
 from agent.high_risk import grants
 from agent.models import Action, Grant, Proposal, Reservation, RiskReview
-from agent.proposals import edits, execution
+from agent.proposals import edits, settling
 from agent.runs import asking
 from infrastructure.refusals import Conflict, Forbidden, Refusal
 from tests.support.desk import CUSTOMER
@@ -234,12 +234,12 @@ def test_a_failed_card_has_spent_its_use_for_anything_but_resuming(desk):
     card = bulk(desk.supervisor, some_orders(desk, 3, source="manual"))
     desk.admin.approve(card)
     first, second, third = Action.objects.to_do()
-    desk.supervisor.does(execution.give_up, first, "No")
+    desk.supervisor.does(settling.give_up, first, "No")
     with pytest.raises(Forbidden):
         bulk(desk.supervisor, [desk.order()])
 
     assert Reservation.objects.count() == 2
-    desk.supervisor.does(execution.complete_all, card, "BATCH-1")
+    desk.supervisor.does(settling.complete_all, card, "BATCH-1")
     card.refresh_from_db()
     again = desk.supervisor.does(edits.raise_again, card)
 

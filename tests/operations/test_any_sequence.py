@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from agent.models import Action
-from agent.proposals import edits, execution, returns
+from agent.proposals import edits, returns, settling
 from infrastructure.money import rounded
 from infrastructure.refusals import Refusal
 from tests.support.shop import line, set_policy
@@ -81,7 +81,7 @@ def test_no_sequence_gives_back_too_much_or_differs_from_its_preview(desk, seed)
             shown = card.live_actions()[-1].change.after
             desk.admin.approve(card)
             while to_do := Action.objects.to_do().first():
-                desk.admin.does(execution.complete, to_do, "")
+                desk.admin.does(settling.complete, to_do, "")
             now = Order.objects.get(pk=order.pk)
             assert OrderState.of(now) == shown
             assert now.refunded + now.replaced <= now.paid

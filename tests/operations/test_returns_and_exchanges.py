@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from agent.models import Action, Proposal
-from agent.proposals import execution, returns
+from agent.proposals import returns, settling
 from infrastructure.refusals import Conflict, Forbidden, Refusal
 from tests.support.desk import refused
 from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, days_ago, do, items
@@ -32,7 +32,7 @@ def test_a_return_moves_no_money_until_its_parcel_is_recorded(desk, source):
     assert chat.summaries == [f"Refund $50.00 on order {order} for Kettle"]
     desk.supervisor.approve(card)
     for to_do in Action.objects.to_do():
-        desk.agent.does(execution.complete, to_do, "R-1")
+        desk.agent.does(settling.complete, to_do, "R-1")
     assert desk.refunded(order) == 50
     assert "Your parcel has reached us" in chat.replies[1]
 
@@ -100,7 +100,7 @@ def test_a_difference_that_the_customer_owes_is_a_to_do_even_on_the_ledger(desk)
     ).live_actions()
     assert (action.status, order.paid, stock("APR-L")) == ("awaiting_person", 30, 1)
 
-    desk.agent.does(execution.complete, action, "PAY-9")
+    desk.agent.does(settling.complete, action, "PAY-9")
     order = desk.order("30.00", number=order.number, lines=[APRON], status="pending")
 
     assert (order.paid, stock("APR-L")) == (36, 0)

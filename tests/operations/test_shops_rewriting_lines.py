@@ -3,7 +3,7 @@
 import pytest
 
 from agent.models import Action
-from agent.proposals import execution
+from agent.proposals import settling
 from infrastructure.refusals import Refusal
 from tests.operations.test_buttons import press
 from tests.operations.test_returns_and_exchanges import record
@@ -46,7 +46,7 @@ def test_a_swap_that_the_shop_reports_before_its_to_do_is_done_makes_one_line(de
     order = desk.order(lines=[APRON, KETTLE], **facts)
     do(desk, "exchange_items", order, items=items("APR-S", new_item="APR-M"))
     desk.order(lines=[line("APR-M", "Apron (M)", "30.00"), KETTLE], **facts)
-    desk.agent.does(execution.complete, Action.objects.get(), "")
+    desk.agent.does(settling.complete, Action.objects.get(), "")
     assert [each.sku for each in order.lines.filter(given_back=0)] == ["KET", "APR-M"]
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from agent.models import Action, Proposal
-from agent.proposals import execution
+from agent.proposals import settling
 from infrastructure import exports
 from tests.high_risk.test_grants import bulk, grant_to
 from tests.operations.test_any_sequence import random_card, random_order
@@ -80,7 +80,7 @@ def test_a_refund_that_the_shop_also_reports_counts_once_and_the_rest_is_the_sho
 
 def test_a_month_holds_its_payments_and_failures_and_all_that_is_still_open(desk):
     desk.supervisor.refund(desk.order(source="manual"), "1.00")
-    desk.supervisor.does(execution.give_up, Action.objects.to_do().get(), "The card has expired.")
+    desk.supervisor.does(settling.give_up, Action.objects.to_do().get(), "The card has expired.")
     desk.supervisor.refund(desk.order(source="manual"), "2.00")
     desk.supervisor.refund(desk.order(), "4.00")
     Proposal.objects.update(decided_at=at("02-28 12:00"))
@@ -101,7 +101,7 @@ def test_after_any_sequence_the_totals_are_those_of_the_payments(desk, seed, mon
         for card in filter(None, (random_card(desk, rng, order) for _ in range(9))):
             desk.admin.approve(card)
             while to_do := Action.objects.to_do().first():
-                settle = rng.choice([execution.complete, execution.complete, execution.give_up])
+                settle = rng.choice([settling.complete, settling.complete, settling.give_up])
                 desk.admin.does(settle, to_do, "R-1")
     desk.order(refunded="0.10")
 

@@ -19,7 +19,7 @@ from rest_framework.test import APIClient
 from accounts import keys, people, roles
 from accounts.models import AuditEntry, Role, User
 from agent.models import OutsideCall, Proposal, ReplyCheck, Run
-from agent.proposals import decisions, edits, execution
+from agent.proposals import decisions, edits, settling
 from countersign.celery import app
 from infrastructure.refusals import Refusal
 from tests.support.rest import CUSTOMER
@@ -194,7 +194,7 @@ class Person:
         self.does(edits.edit, proposal, proposal.version, **changes)
 
     def completes(self, proposal, reference="SHOP-1"):
-        self.does(execution.complete, proposal.actions.to_do().get(), reference)
+        self.does(settling.complete, proposal.actions.to_do().get(), reference)
 
     def sees(self, url):
         response = self.browser.get(url)

@@ -1,7 +1,7 @@
 import pytest
 
 from agent.models import Action
-from agent.proposals import edits, execution
+from agent.proposals import edits, settling
 from agent.workflows import addresses
 from infrastructure.refusals import Forbidden
 from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, line, set_policy
@@ -148,7 +148,7 @@ def test_thanks_during_a_to_do_does_not_hold_the_reply(desk):
     chat = desk.receive("It arrived broken, refund please")
     desk.supervisor.approve(chat.proposal)
     chat.writes("谢谢")
-    desk.agent.does(execution.complete, Action.objects.get(), "")
+    desk.agent.does(settling.complete, Action.objects.get(), "")
     assert len(chat.replies) == 1
 
 
