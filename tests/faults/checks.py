@@ -23,6 +23,7 @@ def lost_or_stuck(evidence):
         yield from (f"Still under way: {r}" for r in getattr(desk, table) if r.status in statuses)
     yield from (f"Card {held.proposal_id} still holds an order." for held in desk.reservations)
     yield from (f"A run crashed: {run}" for run in desk.runs if run.stop_reason == "crashed")
+    yield from (f"A mail is in no inquiry: {mail}" for mail in desk.unfiled)
     stored = _stored(desk)
     for subject, count in evidence.written.items():
         if stored[subject] < count:

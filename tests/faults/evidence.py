@@ -30,6 +30,7 @@ TABLES = {
         "o.id, o.message_id, o.status, m.inquiry_id",
         "tickets_outgoingmail o LEFT JOIN tickets_message m ON m.id = o.reply_id",
     ),
+    "unfiled": ("subject, outcome, cause", "tickets_incomingmail WHERE message_id IS NULL"),
     "audit": (
         "event, subject, CAST(facts AS TEXT) AS facts, u.email",
         "accounts_auditentry LEFT JOIN accounts_user u ON u.id = actor_id",

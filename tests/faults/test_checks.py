@@ -38,6 +38,7 @@ def day():
         cards=[Row(**ours, status="executed", version=1, is_reply_held=False)],
         actions=[Row(id=1, proposal_id=1, status="done", key=KEY, number=ADA.order)],
         reservations=[],
+        unfiled=[],
         orders=[],
         refunds=[Row(number=ADA.order, amount=5)],
         tickets=[],
@@ -101,6 +102,7 @@ BREACHES = {
         (no("shop_made"), "is marked done, and is not"),
         (first("actions", status="failed"), "does not count as done"),
         (lambda day: day.desk.reservations.append(Row(proposal_id=1)), "still holds an order"),
+        (lambda day: day.desk.unfiled.append(Row(cause="crashed")), "is in no inquiry"),
     ],
     checks.twice: [
         (lambda day: day.shop_keys.append(KEY), "The shop was called"),

@@ -101,6 +101,17 @@ def test_of_two_processes_that_read_one_mail_only_one_files_it(post, monkeypatch
     assert Message.objects.get().incoming == first
 
 
+def test_the_mail_that_is_first_in_line_outlasts_several_outages(post, monkeypatch):
+    raw = b"From: a@example.org\n\nHello"
+    for outage in (OperationalError(), Killed(), Killed(), OperationalError(), Killed()):
+        with monkeypatch.context() as patch:
+            patch.setattr(filing, "begin", raises(outage))
+            with pytest.raises(type(outage)):
+                post.deliver(raw)
+
+    assert post.deliver(raw).outcome == "created"
+
+
 def test_a_mail_that_keeps_killing_its_process_is_quarantined(post, monkeypatch):
     monkeypatch.setattr(filing, "begin", raises(Killed()))
     for _attempt in range(storing.MOST_ATTEMPTS):

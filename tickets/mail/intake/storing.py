@@ -24,7 +24,9 @@ logger = logging.getLogger(__name__)
 
 Outcome, Cause = IncomingMail.Outcome, IncomingMail.Cause
 GRACE = timedelta(seconds=20)
-MOST_ATTEMPTS, SWEEP_BATCH = 3, 50
+SWEEP_BATCH = 50
+MOST_ATTEMPTS = 10
+"""Many, because each outage that is no fault of any mail hits the one that is first in line."""
 HEAD = 2**16
 """Bytes that hold any mail's headers."""
 
