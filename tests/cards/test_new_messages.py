@@ -83,6 +83,17 @@ def test_three_quick_messages_get_one_answer_to_all_three(desk, model):
     assert chat.inquiry.proposals.get().messages.count() == 3
 
 
+def test_a_click_before_the_next_message_is_read_leaves_that_to_a_person(desk):
+    chat = desk.asks_for_refund(order := desk.order())
+
+    with desk.paused():
+        chat.writes("Is there any news?")
+        desk.supervisor.approve(chat.proposal)
+
+    assert (chat.run.status, chat.run.stop_reason) == ("superseded", "person")
+    assert (desk.refunded(order), len(chat.replies), chat.inquiry.status) == (80, 1, "open")
+
+
 def test_a_message_after_the_click_holds_the_reply_and_what_is_done_stands(desk, model):
     order, chat = waiting_refund(desk, model)
     approved = chat.proposal

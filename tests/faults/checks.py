@@ -138,6 +138,9 @@ def _unattended(evidence):
         elif run and card and (run.status, card.status) == ("done", "executed"):
             is_answered = mail and mail.status == "sent" and not card.is_reply_held
             is_attended = is_answered or (inquiry.status == "open" and (mail or card.is_reply_held))
+        elif run and card and (run.stop_reason, card.status) == ("person", "executed"):
+            # It was approved while a later message was being read, which leaves that to a person.
+            is_attended = inquiry.status == "open" and (mail or card.is_reply_held)
         else:
             is_attended = False
         if not is_attended:

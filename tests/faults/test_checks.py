@@ -95,6 +95,7 @@ BREACHES = {
         (first("runs", status="running"), "Still under way"),
         (first("actions", status="unknown"), "Still under way"),
         (first("runs", status="handed_over", stop_reason="no_model"), "in hand"),
+        (first("runs", status="superseded", stop_reason="person"), "in hand"),
         (first("cards", status="pending"), "in hand"),
         (no("runs"), "in hand"),
         (no("outbox"), "in hand"),
