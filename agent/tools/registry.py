@@ -66,11 +66,11 @@ class Registry(MutableMapping[str, "Tool"]):
     def _in_rows(self, names: Collection[str] | None) -> dict[str, "Tool"]:
         from agent.custom.tools import RowTool  # Which is made of this package's parts.
 
-        if names is not None and not self._for_rows(names):
+        if names is not None and not (names := self._for_rows(names)):
             return {}
         rows = CustomTool.objects.filter(is_on=True).exclude(name__in=self.built_in)
         if names is not None:
-            rows = rows.filter(name__in=self._for_rows(names))
+            rows = rows.filter(name__in=names)
         return {row.name: RowTool.of(row) for row in rows}
 
     def _for_rows(self, names: Collection[str]) -> list[str]:
