@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
 
+from agent.autopilot import deciding
 from agent.models.summaries import Recount
 from agent.providers import transport
 from infrastructure import doorbell, leases
@@ -35,6 +36,14 @@ def waits(monkeypatch):
     waited = []
     monkeypatch.setattr(transport, "sleep", waited.append)
     return waited
+
+
+@pytest.fixture(autouse=True)
+def draws(monkeypatch):
+    """Autopilot's next draws for a sample, from 0 to 99. After them, no card is drawn."""
+    coming = []
+    monkeypatch.setattr(deciding, "randbelow", lambda top: coming.pop(0) if coming else top - 1)
+    return coming
 
 
 @pytest.fixture
