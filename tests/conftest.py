@@ -5,6 +5,9 @@ from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
 from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
 
 from agent.autopilot import deciding
 from agent.models.summaries import Recount
@@ -16,6 +19,25 @@ from tests.support.model import ScriptedModel
 # The desk uses neither, and Django would make them again after every test.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 post_migrate.disconnect(create_contenttypes)
+
+# On import, since a test takes its settings when it is defined. The parent is named because
+# Hypothesis starts from another profile where CI is set.
+hypothesis_settings.register_profile(
+    "repeatable",
+    hypothesis_settings.get_profile("default"),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def examples_whatever_ran_before():
+    """Even with a seed, Hypothesis draws on the literals of whichever modules have been loaded."""
+    with patch.object(providers, "_get_local_constants", providers.Constants):
+        yield
 
 
 @pytest.fixture

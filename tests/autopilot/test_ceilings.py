@@ -98,7 +98,7 @@ MONEY = st.decimals("0.01", "100", places=2)
 GAPS = st.sampled_from([0, 0, 1, 12, 23, 24, 25, 24 * 29, 24 * 30])
 
 
-@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@settings(max_examples=200)
 @given(
     st.tuples(MONEY, MONEY, MONEY), st.lists(st.tuples(GAPS, st.integers(1, 3), MONEY), max_size=25)
 )

@@ -58,7 +58,7 @@ def test_a_saved_reply_is_never_evaluated(desk, chat):
     assert offered(desk.agent, chat) == [body]
 
 
-@settings(derandomize=True, max_examples=50, deadline=None, database=None)
+@settings(max_examples=50)
 @given(st.text(min_size=1) | st.sampled_from([r"\1", r"\g<0>", "{desk}"]))
 def test_a_value_goes_in_exactly_as_it_is(name):
     values = {"{customer_name}": name, "{desk}": "Shop"}

@@ -34,9 +34,6 @@ NUMBERS = count(7001)
 
 
 @settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
     max_examples=12,
     phases=[Phase.generate],  # Each story takes too long to shrink.
     suppress_health_check=list(HealthCheck),

@@ -43,7 +43,7 @@ def test_a_runaway_pattern_finishes_even_behind_a_reference_and_another_dialect(
     assert schemas.faults(schema, {"a": "a" * 5000 + "!"}) == ["a: does not match ^(a+)+$"]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.sampled_from(["type", "enum", "items", "anyOf", "multipleOf", "pattern"]), JSON, JSON)
 def test_any_schema_and_arguments_are_refused_or_can_be_stored(keyword, setting, value):
     try:

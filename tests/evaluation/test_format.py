@@ -86,7 +86,7 @@ ODD = [
 ]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.sampled_from(VALUES), st.sampled_from(ODD))
 def test_any_value_anywhere_is_refused_or_can_be_stored(value, odd):
     with suppress(Refusal):

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import Phase, given, seed, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from agent.evaluation.capture.stand_ins import Known, StandIns
@@ -38,8 +38,7 @@ UNANNOUNCED = st.one_of(
 FRAMES = st.sampled_from(["It was {}, as I said.", "({})", "就是{}，麻烦核对", "见：{}。", "{}"])
 
 
-@seed(8)
-@settings(max_examples=50, phases=[Phase.generate], deadline=None, database=None)
+@settings(max_examples=50, phases=[Phase.generate])
 @given(st.fixed_dictionaries(ON_RECORD), UNANNOUNCED, FRAMES)
 def test_no_detail_survives_and_each_has_one_stand_in_of_its_own(on_record, other, frame):
     details = [*on_record.values(), other]

@@ -38,10 +38,7 @@ VALUES = st.sampled_from(
 def fuzz(*strategies, share=1.0, **named):
     """A slow target takes only a `share` of the cases."""
     limits = settings(
-        max_examples=max(3, int(CASES * share)),
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
+        max_examples=max(3, int(CASES * share)), suppress_health_check=list(HealthCheck)
     )
     return lambda test: seed(SEED)(limits(given(*strategies, **named)(test)))
 

@@ -19,7 +19,7 @@ def mails_in(content):
     return [bytes(found.content) for found in files.mails_in(io.BytesIO(content))]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(
     st.lists(st.lists(st.sampled_from(LINES)), min_size=1), st.sampled_from([b"\n", b"\r\n", b"\r"])
 )

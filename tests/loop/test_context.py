@@ -178,7 +178,6 @@ def test_a_long_transcript_fits_with_its_start_its_end_and_the_ids_between(desk,
     assert "read_result" in tools_in(model.requests[0])
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(
     st.lists(
         st.from_regex(r"(ORD-|#|\$|W)[1-9][0-9]{2,8}(\.[0-9]{2})?", fullmatch=True), max_size=30
@@ -191,7 +190,7 @@ def test_shortening_never_loses_an_id_or_an_amount(facts, between, length):
     assert all(fact in short for fact in facts)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=50)
+@settings(max_examples=50)
 @given(st.text('"\\\n退a1 ', max_size=9000), st.integers(1, 4))
 def test_a_stored_result_can_be_read_back_whole_and_no_view_of_it_is_large(text, copies):
     result, read, offset = {"rows": [{"text": text * 30}] * copies}, "", 0

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from babel.numbers import format_currency, get_currency_precision
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from infrastructure.amounts import amounts_in, mentions
@@ -14,7 +14,6 @@ from tickets.models.orders import order_key
 from tickets.orders import references
 from tickets.orders.state import LineState, _shares
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 currencies = st.sampled_from(["USD", "JPY", "KWD"])
 units = st.integers(0, 10**9)
 
@@ -23,7 +22,6 @@ def amount_of(minor_units, currency):
     return Decimal(minor_units).scaleb(-get_currency_precision(currency))
 
 
-@seeded
 @given(st.decimals(allow_nan=False), currencies)
 def test_a_stated_amount_is_kept_exactly_or_refused(amount, currency):
     is_valid = 0 <= amount < 10**12 and amount == round(amount, get_currency_precision(currency))
@@ -39,7 +37,6 @@ def test_minus_zero_is_written_as_zero():
     assert str(exact(Decimal("-0"), "USD")) == "0.00"
 
 
-@seeded
 @given(
     units,
     st.sampled_from(["USD", "EUR", "CNY", "JPY", "KWD", "SEK", "BRL", "KRW"]),
@@ -66,14 +63,12 @@ def test_amounts_are_told_from_other_numbers(text, amounts):
     assert amounts_in(text) == [{Decimal(amount)} for amount in amounts]
 
 
-@seeded
 @given(st.text(st.sampled_from("0123456789０٣²$€元,.\u202f -#ord"), max_size=40))
 def test_any_text_can_be_read_for_amounts_and_order_numbers(text):
     assert all(readings and min(readings) >= 0 for readings in amounts_in(text))
     assert all(key == order_key(key) for key in references.numbers_in(text))
 
 
-@seeded
 @given(
     st.from_regex(r"(ORD|SO-|#|)[0-9]{4,12}", fullmatch=True),
     st.sampled_from(["About {}.", "订单{}坏了", "({}), $25.00 please"]),
@@ -85,7 +80,6 @@ def test_an_order_number_is_found_however_it_is_typed(number, sentence, is_full_
     assert references.numbers_in(sentence.format(typed)) == [order_key(number)]
 
 
-@seeded
 @given(units, currencies, st.integers(1, 12))
 def test_units_given_back_one_by_one_add_up_to_their_line(minor_units, currency, quantity):
     line = {"position": 0, "unit_price": 1, "sku": "", "name": "Mug", "quantity": quantity}
@@ -99,7 +93,6 @@ def test_units_given_back_one_by_one_add_up_to_their_line(minor_units, currency,
     assert max(shares) - min(shares) <= amount_of(1, currency)
 
 
-@seeded
 @given(
     st.lists(st.tuples(st.integers(1, 10**6), st.integers(1, 5)), min_size=1, max_size=6),
     currencies,

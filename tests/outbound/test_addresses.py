@@ -4,7 +4,7 @@ from ipaddress import IPv6Address, ip_address
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured, ValidationError
-from hypothesis import given, settings, strategies
+from hypothesis import given, strategies
 
 from countersign.settings import environment
 from infrastructure import outbound
@@ -20,7 +20,6 @@ def test_only_public_addresses_are_public():
     assert all(is_public(ip_address(each)) for each in ("93.184.216.34", "2606:2800:220:1::1"))
 
 
-@settings(derandomize=True)
 @given(strategies.ip_addresses(v=4))
 def test_an_ipv4_address_is_judged_the_same_inside_an_ipv6_one(address):
     six_to_four = IPv6Address(0x2002 << 112 | int(address) << 80)

@@ -12,7 +12,6 @@ from tests.reading.mails import html, image, multipart, part, raw
 from tickets.mail import bodies
 from tickets.mail.reading import LARGEST, is_authenticated, parse
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 RICH = raw(
     Date="Mon, 4 May 2026 10:00:00 +0800",
     Cc='=?utf-8?q?O=C3=A9?= <o@example.org>, "A, B" <a@example.org>',
@@ -81,7 +80,7 @@ def test_repetition_does_not_stall_the_reader(unit):
     assert time.process_time() - started < 3
 
 
-@SEEDED
+@settings(max_examples=200)
 @given(st.lists(st.tuples(st.integers(0, len(RICH)), st.integers(0, 9), HARM), max_size=12))
 def test_a_damaged_mail_is_refused_or_can_be_stored(damage):
     sent = bytearray(RICH)
@@ -98,7 +97,7 @@ WORDS = st.lists(st.text(st.characters(categories=["L", "N"]), min_size=1), min_
 )
 
 
-@settings(SEEDED, max_examples=60)
+@settings(max_examples=60)
 @given(WORDS, WORDS, st.binary(), st.sampled_from(["base64", "quoted-printable", "8bit"]))
 def test_what_a_mail_library_writes_is_read_back(words, text, content, encoding):
     sent = EmailMessage()

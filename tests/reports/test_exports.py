@@ -4,7 +4,7 @@ from itertools import count, islice
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import User
@@ -32,7 +32,6 @@ def test_numbers_and_ordinary_text_are_left_alone():
     assert row == ["-5", "-1.50", "0.00000000", "", 'a "b", c\nd', "退款", "a-b; c"]
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(st.text(' \t\r\n=+-@;,"a1', max_size=8))
 def test_no_text_starts_a_formula_or_loses_a_character(text):
     [cell, _last] = cells(text, "last")

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.intake.post import HELP, kinds, letter
@@ -63,7 +63,6 @@ def test_a_subject_gets_one_re(subject, answer):
     assert threads.answering(subject) == answer
 
 
-@settings(derandomize=True, max_examples=100, database=None)
 @given(st.lists(st.sampled_from(["Re", "回复", ":", "：", " ", "[2]", "x", "Fwd"])).map("".join))
 def test_answering_an_answer_adds_nothing(subject):
     assert threads.answering(threads.answering(subject)) == threads.answering(subject)

@@ -58,7 +58,7 @@ def test_an_address_is_split_only_where_that_takes_no_guess(country, text, field
     assert (place and "|".join(place[name] for name in FIELDS)) == fields
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from(["9 Elm Rd", "Apt B", "Salem", "c/o Lee", "OR"]), max_size=4))
 def test_no_word_of_an_address_is_lost(parts):
     text = ", ".join(["1 Bay St", *parts, "OR 97301"])

@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given, seed, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.targets.conftest import LONDON, london
@@ -35,8 +35,7 @@ def is_open(calendar, moment):
     return (today or last_night) and local.date() not in calendar.closed_days
 
 
-@seed(5)
-@settings(max_examples=120, deadline=None, database=None)
+@settings(max_examples=120)
 @given(
     change=st.sampled_from(CLOCK_CHANGES),
     week=weeks,
@@ -79,8 +78,7 @@ def test_a_weekend_day_that_china_works_in_exchange_counts():
     assert china.hours_on(date(2024, 10, 13)) == []
 
 
-@seed(5)
-@settings(max_examples=50, deadline=None, database=None)
+@settings(max_examples=50)
 @given(st.lists(spans.filter(lambda span: span[1] - span[0] < 1440).map(list), max_size=4))
 def test_hours_are_read_as_they_are_shown(hours):
     field = HoursField(required=False)
