@@ -1,6 +1,8 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -9,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from agent.models import Action, Proposal, Run
-from infrastructure.prepared import Among, Argument, fill, prepared
+from infrastructure.prepared import Among, Argument, prefetch, prepared
 from infrastructure.refusals import Refusal
 from tickets.changes import Change
 from tickets.connections.refresh import Unreachable
-from tickets.models import Inquiry, Order, OrderLine, Policy, Ticket
+from tickets.models import Inquiry, Order, Policy, Ticket
 from tickets.models.orders import order_key
 from tickets.orders import references
 from tickets.orders.changes import OrderChange
@@ -59,23 +61,35 @@ class Scope:
     def newest_orders(self, most: int) -> list[Order]:
         """With their lines."""
         if self._reach:
-            return _with_lines(_newest(*self._reach, most=most))
-        return _with_lines(list(self.orders.order_by("-placed_at")[:most]))
+            return prefetch(_newest(*self._reach, most=most), "lines")
+        return prefetch(list(self.orders.order_by("-placed_at")[:most]), "lines")
 
     def orders_keyed(self, keys: list[str]) -> list[Order]:
-        """The customer's, with their lines."""
-        return _with_lines(_keyed(keys, *self._reach)) if keys else []
+        """The customer's."""
+        return _keyed(keys, *self._reach) if keys else []
 
     def find(self, reference: str) -> Order:
-        """Nearly every reference is a customer's own number, for which there is a short way."""
-        exact = _numbered(order_key(reference), reference, *self._reach) if self._reach else []
-        return exact[0] if len(exact) == 1 else references.find(self.orders, reference)
+        return self._numbered(reference) or references.find(self.orders, reference)
 
     def shortest(self, order: Order) -> str:
         """The reference that means this order alone."""
-        if self._reach and _numbered(order.key, order.number, *self._reach) == [order]:
+        if self._numbered(order.number) == order:
             return order.number
         return references.shortest(self.orders, order)
+
+    @contextmanager
+    def at_one_moment(self) -> Iterator[None]:
+        """For a block that only reads, in which each number need be looked up only once."""
+        vars(self)["_numbered"] = cache(self._numbered)
+        try:
+            yield
+        finally:
+            del vars(self)["_numbered"]
+
+    def _numbered(self, number: str) -> Order | None:
+        """Nearly every reference is a customer's own number, for which there is a short way."""
+        exact = _with_number(order_key(number), number, *self._reach) if self._reach else []
+        return exact[0] if len(exact) == 1 else None
 
     @property
     def tickets(self) -> QuerySet[Ticket]:
@@ -120,7 +134,7 @@ class Scope:
 
 
 @prepared
-def _numbered(key: Argument, number: Argument, *reach: Argument) -> QuerySet[Order]:
+def _with_number(key: Argument, number: Argument, *reach: Argument) -> QuerySet[Order]:
     found = references.orders_in_reach(*reach).filter(key=key, number=number)
     return found.select_related("source")[:2]
 
@@ -133,15 +147,3 @@ def _keyed(keys: Argument, *reach: Argument) -> QuerySet[Order]:
 @prepared
 def _newest(*reach: Argument, most: int) -> QuerySet[Order]:
     return references.orders_in_reach(*reach).select_related("source").order_by("-placed_at")[:most]
-
-
-def _with_lines(orders: list[Order]) -> list[Order]:
-    lines = _lines_of([order.pk for order in orders]) if orders else []
-    for order in orders:
-        fill(order.lines, [line for line in lines if line.order_id == order.pk])
-    return orders
-
-
-@prepared
-def _lines_of(orders: Argument) -> QuerySet[OrderLine]:
-    return OrderLine.objects.filter(Among("order", orders))

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any, Self
 
 from django.db import close_old_connections, models, transaction
@@ -104,11 +103,16 @@ def claim(row: LeasedQuerySet, **fields: Any) -> AbstractContextManager[Lease | 
     return _held(row.model, row.unheld().values("id", "epoch").first(), update, fields)
 
 
-def claim_found(
-    model: type[Leased], found: Found | None, **fields: Any
-) -> AbstractContextManager[Lease | None]:
-    """The same without building SQL, for a row found unheld that still has these values."""
-    return _held(model, found, partial(writes.update_where, model), fields)
+def claim_loaded(row: Leased, **fields: Any) -> AbstractContextManager[Lease | None]:
+    """The same without building SQL, for a row read unheld, if its `fields` are still as read."""
+
+    def update(found: Found, changes: dict[str, Any]) -> int:
+        if is_ours := writes.update_where(type(row), found, changes):
+            vars(row).update(changes)
+        return is_ours
+
+    found = {name: getattr(row, name) for name in ("id", "epoch", "held_until", *fields)}
+    return _held(type(row), found, update, fields)
 
 
 @contextmanager

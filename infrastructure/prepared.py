@@ -1,6 +1,7 @@
 """Queries that are turned into SQL once. On a busy page that costs more than running them."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -81,6 +82,7 @@ def _reader(queryset: Any, compiler: SQLCompiler) -> Callable[[list[Any]], list[
     converters = compiler.get_converters([column for column, _sql, _alias in compiler.select])
     vars(compiler).update(
         get_converters=lambda columns: converters,
+        has_composite_fields=lambda columns: False,
         execute_sql=lambda *args, **kwargs: [fetched.get()],
     )
     vars(queryset.query).update(get_compiler=lambda using: compiler)
@@ -176,3 +178,19 @@ def related(rows: "models.Manager[Related]") -> list[Related]:
 @prepared
 def _pointing_at(target: Argument, *, field: Any) -> models.QuerySet[Any]:
     return field.model._default_manager.filter(**{field.name: target})  # type: ignore[no-any-return]
+
+
+def prefetch(rows: list[Related], name: str) -> list[Related]:
+    """As `prefetch_related`, for one reverse foreign key."""
+    if rows:
+        field, found = getattr(type(rows[0]), name).field, defaultdict(list)
+        for each in _pointing_at_any([row.pk for row in rows], field=field):
+            found[getattr(each, field.attname)].append(each)
+        for row in rows:
+            fill(getattr(row, name), found[row.pk])
+    return rows
+
+
+@prepared
+def _pointing_at_any(targets: Argument, *, field: Any) -> models.QuerySet[Any]:
+    return field.model._default_manager.filter(Among(field.name, targets))  # type: ignore[no-any-return]

@@ -1,11 +1,12 @@
 from decimal import Decimal
+from typing import Any
 
 from django.db import models
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from infrastructure.money import amount_field
-from infrastructure.prepared import related
+from infrastructure.prepared import Argument, prepared
 
 
 class Ability(models.TextChoices):
@@ -70,8 +71,8 @@ class Role(models.Model):
         return {ceiling.currency: ceiling.amount for ceiling in self.ceilings.all()}
 
     @cached_property
-    def _rights(self) -> dict[str, "ToolRight"]:
-        return {right.tool: right for right in related(self.rights)}
+    def _rights(self) -> dict[str, Any]:
+        return {right.tool: right for right in _rights_of(self.pk)}
 
 
 class ToolRight(models.Model):
@@ -82,6 +83,12 @@ class ToolRight(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["role", "tool"], name="one_right_a_tool")]
+
+
+@prepared
+def _rights_of(role: Argument) -> models.QuerySet[ToolRight, Any]:
+    rights = ToolRight.objects.filter(role=role)
+    return rights.values_list("tool", "can_ask", "can_approve", named=True)
 
 
 class Ceiling(models.Model):

@@ -57,7 +57,9 @@ def _for_inquiry(transcript: Transcript, inquiry: Inquiry) -> None:
     theirs = next((m.words for m in reversed(said) if m.kind == Message.Kind.CUSTOMER), "")
     wanted = _intents(inquiry)
     tools = focus.at_the_start(work, wanted)
-    with work.saved_together():
+    # In the customer's role, because it holds their words, which must never pass for ours.
+    brief = [_user(thread.in_brief(work, inquiry, older))] if older else []
+    with work.saved_together(), work.scope.at_one_moment():
         known = _known(
             inquiry=inquiry,
             **prefetch.for_inquiry(work, list(dict.fromkeys([theirs, *words]))),
@@ -65,10 +67,8 @@ def _for_inquiry(transcript: Transcript, inquiry: Inquiry) -> None:
             earlier=_earlier_actions(inquiry.pk),
             staged=work.draft.actions,
         )
-    # In the customer's role, because it holds their words, which must never pass for ours.
-    brief = [_user(thread.in_brief(work, inquiry, older))] if older else []
-    messages = [known, *brief, *thread.as_turns(recent), *_from_staff(work, inquiry)]
-    _save(transcript, specialists.FRONT, messages, tools, f"{work.run.instruction} {theirs}")
+        messages = [known, *brief, *thread.as_turns(recent), *_from_staff(work, inquiry)]
+        _save(transcript, specialists.FRONT, messages, tools, f"{work.run.instruction} {theirs}")
 
 
 def _save(

@@ -8,7 +8,7 @@ from agent.models import Step
 from agent.providers import attachments, privacy
 from agent.providers.client import ChatMessage
 from agent.runs.work import Work
-from infrastructure.prepared import Argument, prepared
+from infrastructure.prepared import Argument, prefetch, prepared
 from tickets.inquiries import reading
 from tickets.models import Inquiry, Message
 
@@ -31,11 +31,11 @@ def _newest(inquiry: Argument) -> QuerySet[Message]:
 
 def split(work: Work, said: list[Message]) -> tuple[list[Message], list[Message]]:
     """Into those to be summarised and those to be shown: the last reply, and all since."""
-    if sum(len(message.words) for message in said) <= SHORT_THREAD:
-        return [], said
-    first = min((message.pk for message in work.draft.unanswered), default=said[-1].pk)
-    start = max(0, sum(message.pk < first for message in said) - 1)
-    return said[:start], said[start:]
+    start = 0
+    if sum(len(message.words) for message in said) > SHORT_THREAD:
+        first = min((message.pk for message in work.draft.unanswered), default=said[-1].pk)
+        start = max(0, sum(message.pk < first for message in said) - 1)
+    return said[:start], prefetch(said[start:], "attachments")
 
 
 def as_turns(recent: list[Message]) -> list[ChatMessage]:

@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 from agent.providers import images, service, transcription
 from agent.providers.answers import ModelFailed
 from agent.providers.service import Service
-from infrastructure.prepared import related
 from tickets.models import Attachment, Message
 
 LONGEST_TRANSCRIPT = 6000
@@ -16,7 +15,7 @@ LONGEST_TRANSCRIPT = 6000
 
 def content_of(message: Message, text: str) -> str | list[dict[str, Any]]:
     """`text` is the message's words, perhaps shortened."""
-    files = related(message.attachments)
+    files = list(message.attachments.all())
     if not files:
         return text
     current = service.current()
@@ -39,7 +38,7 @@ def _can_see(current: Service, file: Attachment) -> bool:
 
 def listen_to(messages: list[Message]) -> Iterator[tuple[Attachment, str]]:
     """Transcribe their new recordings. Yields each, with the cause if it could not be."""
-    files = (file for message in messages for file in related(message.attachments))
+    files = (file for message in messages for file in message.attachments.all())
     for recording in (file for file in files if file.is_audio and not file.is_read):
         current = service.current()
         if current.provider.is_on and current.provider.transcription_model:

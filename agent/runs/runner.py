@@ -44,11 +44,12 @@ def with_fresh_orders(run: Any, lease: leases.Lease) -> Work:
 
 
 def work_on(run_id: int, take_up: Callable[[Run, leases.Lease], Work] = with_fresh_orders) -> None:
-    claim = leases.claim_found(Run, _free.first(run_id, timezone.now()), status=Run.Status.RUNNING)
-    with logs.about(run_id=run_id), claim as lease:
+    if (run := _free.first(run_id, timezone.now())) is None:
+        return
+    with logs.about(run_id=run_id), leases.claim_loaded(run, status=Run.Status.RUNNING) as lease:
         if lease is None:
             return
-        [run], record = _loaded(run_id), None
+        record = None
         try:
             if lease.epoch > MOST_STARTS:
                 raise Stop(Run.Stop.CRASHED, f"Its worker stopped {MOST_STARTS} times.")
@@ -76,15 +77,10 @@ def sweep() -> None:
 
 
 @prepared
-def _free(run: Argument, now: Argument) -> QuerySet[Run, Any]:
+def _free(run: Argument, now: Argument) -> QuerySet[Run]:
     row = Run.objects.working().filter(pk=run, held_until__lte=now)
-    return row.values("id", "epoch", "held_until", "status")
-
-
-@prepared
-def _loaded(run: Argument) -> QuerySet[Run]:
     # Asked along with the run, so that a desk with no connection pays nothing.
-    row = Run.objects.filter(pk=run).annotate(has_shops=Exists(Connection.objects.all()))
+    row = row.annotate(has_shops=Exists(Connection.objects.all()))
     return row.select_related("inquiry__customer", "actor__role")
 
 

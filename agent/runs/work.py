@@ -48,7 +48,7 @@ class Work:
     def __init__(self, run: Run, lease: Lease) -> None:
         self.run, self.lease = run, lease
         self.scope = Scope(run.actor, run.inquiry, run)
-        self.steps = related(run.steps)
+        self.steps = related(run.steps) if lease.epoch > 1 else []  # Only a holder saves any.
         self.draft = Draft(self.scope, run)
         self._mark()
 

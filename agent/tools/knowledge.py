@@ -19,13 +19,13 @@ def search_knowledge(scope: Scope, arguments: SearchKnowledge) -> dict[str, Any]
     # What the assistant reads, or anyone finds for an inquiry, may end up in a reply.
     only_public = scope.actor.is_assistant or scope.inquiry is not None
     hits = answers.search(arguments.query, only_public=only_public)
-    desk = Desk.objects.get()
+    address = Desk.objects.get().url if hits else ""
     return {
         "articles": [
             {
                 "title": hit.article.title,
                 "excerpt": hit.excerpt,
-                "url": desk.url + hit.article.cited_path,
+                "url": address + hit.article.cited_path,
                 "answers": hit.answers,
             }
             for hit in hits

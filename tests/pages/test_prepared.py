@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import connection
 from django.db.models import Q
 
-from infrastructure.prepared import listed, prepared
-from tickets.models import Message
+from infrastructure.prepared import listed, prefetch, prepared
+from tickets.models import Inquiry, Message
 
 
 @prepared
@@ -26,6 +26,18 @@ def test_a_prepared_query_answers_as_the_queryset_does(desk):
                 found = said(since, *some, wanted=wanted)
                 assert [(m, m.inquiry) for m in found] == [(m, m.inquiry) for m in plain]
                 assert [repr(m.created_at) for m in found] == [repr(m.created_at) for m in plain]
+
+
+def test_prefetching_gives_each_row_its_own_in_one_query(desk, django_assert_num_queries):
+    for words in ("One", "Two", "None"):
+        desk.receive(words, route="none")
+    Message.objects.filter(body="None").update(inquiry=Inquiry.objects.earliest("pk"))
+    inquiries = list(Inquiry.objects.order_by("pk"))
+
+    with django_assert_num_queries(1):
+        said = [[m.body for m in each.messages.all()] for each in prefetch(inquiries, "messages")]
+
+    assert said == [["One", "None"], ["Two"], []]
 
 
 def test_threads_that_share_one_each_get_their_own_rows(desk):
