@@ -27,6 +27,9 @@ customers_changed = Signal()
 orders_changed = Signal()
 """With `order_ids`, once the change has been committed."""
 
+ticket_linked = Signal()
+"""With `inquiry_ids`, which have each gained a ticket, once that has been committed."""
+
 # Slots. Each receiver gets `actor` and returns a list for the page to show.
 
 inquiry_badges = Signal()

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Desk, User
 from agent.models import Action, AutopilotRule, Proposal
-from agent.proposals import restores
+from agent.proposals import restores, second_tickets
 from agent.proposals.presenting import Card, customer_of
 from agent.rights.staff import Staff
 from agent.truth.record import Records
@@ -38,6 +38,7 @@ def in_order(viewer: User, ids: list[int]) -> list[Card]:
     staff = Staff()
     refunds = _refunds_this_year(waiting) if waiting else {}
     rejections = _rejections(waiting) if waiting else {}
+    tickets = second_tickets.already_linked(waiting)
     older = restores.asked_before(waiting[0].restored_at, waiting) if waiting else set()
     records = Records(proposal.inquiry for proposal in waiting if proposal.inquiry)
     return [
@@ -49,6 +50,7 @@ def in_order(viewer: User, ids: list[int]) -> list[Card]:
             records,
             rejections.get(proposal.inquiry_id, []),
             proposal.pk in older,
+            tickets.get(proposal.inquiry_id, []),
         )
         for proposal in proposals
     ]

@@ -14,7 +14,7 @@ from agent.high_risk import clearance
 from agent.memory import cases, suggestions
 from agent.models import Action, Proposal, ReplyCheck, Reservation, Run
 from agent.models.autopilot import Stance
-from agent.proposals import execution, restores, upkeep
+from agent.proposals import execution, restores, second_tickets, upkeep
 from agent.rights import approval
 from agent.runs import lifecycle
 from agent.truth import cards as truth
@@ -41,6 +41,7 @@ def approve(
             actions = proposal.live_actions()
             approval.require_approver(actor, proposal, actions)
             restores.require_warned(actor, proposal)
+            second_tickets.require_warned(actor, proposal)
             if clearance.is_high_risk(actions):
                 clearance.require(actor, proposal, actions, signed_in_again=signed_in_again)
                 if actor == proposal.requester:

@@ -12,7 +12,7 @@ from accounts.models import User
 from agent import gateway
 from agent.models import Action, OutsideCall, Proposal, Run
 from agent.models.proposals import ProposalQuerySet
-from agent.proposals import telling, upkeep
+from agent.proposals import second_tickets, telling, upkeep
 from agent.rights import approval, staff
 from agent.runs import lifecycle
 from agent.tools.tickets import create_ticket
@@ -100,6 +100,7 @@ def start(proposal: Proposal, action: Action, approved: list[Action]) -> None:
         with transaction.atomic():
             approval.require_approver(approver, proposal, approved)
             gateway.record(approver, "action.allowed", proposal, action, role=approver.role.key)
+            second_tickets.require_none_since_approval(proposal, action)
             gateway.execute(approver, proposal, action)
             if approver.autopilot_rule and action.status == Action.Status.AWAITING_PERSON:
                 _give_to_owner(approver, proposal, action)

@@ -34,6 +34,8 @@ class Card:
     records: Records
     rejections: list[str]
     predates_a_restore: bool
+    earlier_tickets: list[int]
+    """Those of its inquiry, if it would open another."""
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -97,6 +99,10 @@ class Card:
     def warnings(self) -> list[str]:
         found = [action.change.exception for action in self.actions]
         found += [_("An earlier card here was rejected. %s") % why for why in self.rejections]
+        if numbers := ", ".join(f"#{number}" for number in self.earlier_tickets):
+            found.append(
+                _("Approving opens another ticket. This inquiry already has %s.") % numbers
+            )
         if self.predates_a_restore:
             found.append(
                 _(

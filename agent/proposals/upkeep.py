@@ -28,7 +28,7 @@ def show_message(message: Message) -> None:
     if card := message.inquiry.proposals.pending().first():
         card.messages.add(message)
         approval.weigh_again(card)
-        _new_version(None, card, "proposal.message_added")
+        new_version(None, card, "proposal.message_added")
 
 
 @in_english()
@@ -41,7 +41,7 @@ def drop_draft(actor: User, inquiry: Inquiry) -> None:
             # It was approved, so it still goes out after a mere closing, and is kept in any case.
             card.move(is_reply_held=bool(card.reply) and not lifecycle.is_welcome(inquiry))
         elif card.reply:
-            _new_version(actor, card, "proposal.draft_dropped", reply="")
+            new_version(actor, card, "proposal.draft_dropped", reply="")
 
 
 @in_english()
@@ -80,6 +80,11 @@ def close(proposal: Proposal, status: str, **fields: Any) -> None:
     release_orders(proposal)
     cases.remember(proposal)
     audit.record(None, f"proposal.{status}", proposal, proposal.run_id)
+
+
+def new_version(actor: User | None, card: Proposal, event: str, **fields: Any) -> None:
+    card.move(version=card.version + 1, **fields)
+    audit.record(actor, event, card, card.run_id, version=card.version)
 
 
 def release_orders(proposal: Proposal) -> None:
@@ -131,8 +136,3 @@ def _renew(old: Proposal, cause: str) -> bool:
     lifecycle.interrupt(old.inquiry)
     audit.record(None, "proposal.made", card, card.run_id, renews=old.pk)
     return True
-
-
-def _new_version(actor: User | None, card: Proposal, event: str, **fields: Any) -> None:
-    card.move(version=card.version + 1, **fields)
-    audit.record(actor, event, card, card.run_id, version=card.version)

@@ -8,7 +8,7 @@ from accounts.models import Ability, Team, User
 from tickets.changes import ERASED, Change, Effect, Occasion, Row
 from tickets.models import Ticket
 from tickets.models.teamwork import Priority
-from tickets.ticketing import telling
+from tickets.ticketing import linking, telling
 
 
 class Assignment(BaseModel, frozen=True):
@@ -32,7 +32,8 @@ class TicketChange(Change, frozen=True):
         return [Row(_("Inquiries to link"), None, numbers)] if numbers else []
 
     def _link(self, ticket: Ticket, occasion: Occasion) -> None:
-        ticket.inquiries.add(*self.inquiry_ids, *filter(None, [occasion.inquiry]))
+        own = [occasion.inquiry.pk] if occasion.inquiry else []
+        linking.add(ticket, [*self.inquiry_ids, *own])
 
 
 class NewTicket(TicketChange, frozen=True):

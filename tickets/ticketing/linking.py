@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts import audit
 from accounts.models import User
 from infrastructure.refusals import Refusal
+from tickets import signals
 from tickets.models import Inquiry, Ticket
 
 
@@ -24,9 +25,19 @@ def require_visible(actor: User, numbers: Collection[int]) -> QuerySet[Inquiry]:
 def link(actor: User, ticket: Ticket, numbers: Collection[int]) -> None:
     """All of these inquiries, or none."""
     new = list(require_visible(actor, numbers).exclude(tickets=ticket).only("pk"))
-    ticket.inquiries.add(*new)
+    add(ticket, [inquiry.pk for inquiry in new])
     for inquiry in new:
         audit.record(actor, "inquiry.ticket_linked", inquiry, ticket=ticket.pk)
+
+
+def add(ticket: Ticket, numbers: Collection[int]) -> None:
+    linked = ticket.inquiries.filter(pk__in=numbers).values_list("pk", flat=True)
+    if new := sorted(set(numbers) - set(linked)):
+        ticket.inquiries.add(*new)
+        # After the commit: receivers lock inquiries, and the caller may be holding the ticket.
+        transaction.on_commit(
+            lambda: signals.ticket_linked.send(Ticket, inquiry_ids=new), robust=True
+        )
 
 
 @transaction.atomic
