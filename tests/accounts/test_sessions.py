@@ -5,8 +5,8 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts import tasks
-from accounts.models import Desk, Session
+from accounts import audit, tasks
+from accounts.models import AuditEntry, Desk, Session
 from tests.accounts.signing_in import PASSWORD, is_signed_in
 
 PAGE = "/me/sessions/"
@@ -92,6 +92,9 @@ def test_an_admin_signs_someone_out_everywhere(desk, sign_in):
     desk.admin.clicks(reverse("end_sessions", args=[desk.agent.pk]))
 
     assert (is_signed_in(browser), is_signed_in(sign_in())) == (False, True)
+    entry = AuditEntry.objects.get(event="user.sessions_ended")
+    assert (entry.actor, entry.subject) == (desk.admin.user, audit.name_of(desk.agent.user))
+    assert entry.facts == {"sessions": 1}
 
 
 @pytest.mark.parametrize("path", ["/account/reauthenticate/", "/account/logout/"])
