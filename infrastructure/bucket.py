@@ -5,6 +5,7 @@ import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,15 @@ class Bucket(S3Storage):  # type: ignore[misc]
     exists = _reaching()(S3Storage.exists)
     listdir = _reaching()(S3Storage.listdir)
     size = _reaching()(S3Storage.size)
-    get_modified_time = _reaching()(S3Storage.get_modified_time)
+
+    @_reaching()
+    def get_modified_time(self, name: str) -> Any:
+        try:
+            return super().get_modified_time(name)
+        except ClientError as error:
+            if error.response["ResponseMetadata"]["HTTPStatusCode"] == HTTPStatus.NOT_FOUND:
+                raise FileNotFoundError(name) from error  # As in a folder.
+            raise
 
     @contextmanager
     def on_disk(self, name: str) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """Stored files. They are in the data folder or in a bucket, and only the storage knows which."""
 
+import glob
 import os
 import shutil
 import tempfile
@@ -36,7 +37,7 @@ class Folder(FileSystemStorage):
     def _save(self, name: str, content: IO[bytes]) -> str:
         path = Path(self.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
             with os.fdopen(handle, "wb") as file:
                 content.seek(0)
@@ -47,6 +48,13 @@ class Folder(FileSystemStorage):
         finally:
             Path(draft).unlink(missing_ok=True)
         return name
+
+    def delete(self, name: str) -> None:
+        """With the part of it that a process had written when it was killed."""
+        super().delete(name)
+        path = Path(self.path(name))
+        for draft in path.parent.glob(f".{glob.escape(path.name)}.*"):
+            draft.unlink(missing_ok=True)
 
     @contextmanager
     def on_disk(self, name: str) -> Iterator[Path]:

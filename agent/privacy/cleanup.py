@@ -7,6 +7,7 @@ from agent.models import Cleanup
 from agent.privacy import remnants
 from agent.router import learning
 from infrastructure import doorbell, files, leases
+from tickets.attachments import leftovers
 
 
 def queue(names: list[str]) -> None:
@@ -32,6 +33,7 @@ def work_on(pk: int) -> None:
 def sweep() -> None:
     for pk in Cleanup.objects.unheld().take_due():
         _ring(pk)
+    leftovers.sweep()  # No row says whose they are, so no erasure could find them.
 
 
 def _ring(pk: int) -> None:

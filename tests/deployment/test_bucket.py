@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
 
@@ -23,6 +23,7 @@ from tests.evaluation.test_capture import saved
 from tests.imports.files import orders
 from tests.imports.test_pages import start, upload
 from tests.router.test_corrections import ODD, correct
+from tickets.attachments import leftovers, uploads
 from tickets.imports import working
 from tickets.mail import intake
 from tickets.mail.intake import storing
@@ -90,6 +91,23 @@ def test_an_attachment_is_served_by_the_desk_to_those_who_may_see_it(desk, bucke
     assert Client().get(url).url.startswith("/account/login/")
     Attachment.objects.all().delete()
     assert files.names("attachments") == []
+
+
+def test_a_file_whose_message_was_not_saved_is_swept_from_any_machine(desk, bucket, monkeypatch):
+    submit(PHOTO)
+    with pytest.raises(OperationalError), uploads.stored([PHOTO]):
+        raise OperationalError
+    assert len(files.names("attachments")) == 2
+    bucket.from_another_machine()
+    monkeypatch.setattr(leftovers, "LONGEST_SAVE", -timedelta(hours=1))
+
+    with monkeypatch.context() as racing:
+        notes = ["attaching/just-settled", *files.names("attaching")]
+        racing.setattr(files, "names", lambda folder: notes)
+        leftovers.sweep()
+
+    assert files.names("attachments") == [Attachment.objects.get().stored_name]
+    assert files.names("attaching") == []
 
 
 def test_an_import_goes_from_machine_to_machine_and_is_forgotten(desk, bucket):

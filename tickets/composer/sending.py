@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from infrastructure.refusals import Conflict, Refusal
+from tickets.attachments import uploads
 from tickets.composer import drafts, placeholders
 from tickets.composer.drafts import Writing
 from tickets.inquiries import conversation
@@ -22,9 +25,14 @@ class Overtaken(Conflict):
         """What the composer shows and sends back from here on, so that the reply may then go."""
 
 
-@transaction.atomic
 def send(actor: User, inquiry: Inquiry, writing: Writing, *, close: bool = False) -> Message:
     """Add the reply or note. The same one submitted again gets the first one's message."""
+    with uploads.stored(writing.attachments) as files:
+        return _send(actor, inquiry, replace(writing, attachments=files), close=close)
+
+
+@transaction.atomic
+def _send(actor: User, inquiry: Inquiry, writing: Writing, *, close: bool) -> Message:
     draft, body = drafts.held(actor, inquiry, writing.kind), writing.body.strip()
     if draft.sent_key == writing.key and draft.sent and draft.sent.body == body:
         return draft.sent

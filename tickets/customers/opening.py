@@ -1,5 +1,6 @@
 """Inquiries that staff open themselves: a phone call, or a conversation that we start."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Team, User
 from infrastructure.refusals import Conflict
+from tickets.attachments import uploads
 from tickets.customers import contacts
 from tickets.inquiries import conversation
 from tickets.models import Contact, Customer, Inquiry
@@ -30,20 +32,25 @@ class Party:
         return {kind: value for kind, value in given.items() if value}
 
 
-def log_call(actor: User, party: Party, **message: Any) -> Inquiry:
+def log_call(
+    actor: User, party: Party, attachments: Sequence[uploads.Upload] = (), **message: Any
+) -> Inquiry:
     known = party.customer or _recognised(actor, party)
-    with transaction.atomic():
-        fields = _fields(actor, party, known)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        fields = _fields(actor, party, known) | {"attachments": files}
         inquiry = conversation.start(actor, channel=Inquiry.Channel.PHONE, **fields, **message)
         # The words are a colleague's account of the call, which the customer's page leaves out.
         inquiry.messages.update(author=actor)
     return inquiry
 
 
-def start_conversation(actor: User, party: Party, **message: Any) -> Inquiry:
+def start_conversation(
+    actor: User, party: Party, attachments: Sequence[uploads.Upload] = (), **message: Any
+) -> Inquiry:
     known = party.customer or _recognised(actor, party)
-    with transaction.atomic():
-        return conversation.reach_out(actor, **_fields(actor, party, known), **message)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        fields = _fields(actor, party, known) | {"attachments": files}
+        return conversation.reach_out(actor, **fields, **message)
 
 
 def _recognised(actor: User, party: Party) -> Customer | None:

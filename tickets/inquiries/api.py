@@ -81,6 +81,12 @@ class InquiryViewSet(ListedViewSet):
     parser_classes = [files.ParserWithFiles]
     filters = InquiryFilters
 
+    @property
+    def calling_out(self) -> tuple[str, ...]:  # type: ignore[override]
+        """Files may go to a bucket. Without any, the key still commits with the message."""
+        body = self.request.data
+        return ("create", "messages") if isinstance(body, dict) and body.get("attachments") else ()
+
     def get_object(self) -> Inquiry:
         return visible_inquiry(self.actor, int(self.kwargs["pk"]))
 

@@ -26,7 +26,6 @@ class Route(models.TextChoices):
     NONE = "none"
 
 
-@transaction.atomic
 def start(
     actor: User | None,
     *,
@@ -41,9 +40,11 @@ def start(
     **fields: Any,
 ) -> Inquiry:
     """An inquiry that opens with the customer's words. With `customer`, `address` may be empty."""
-    customer = customer or known.with_address(address, name)
-    words = Message(kind=Kind.CUSTOMER, subject=one_line(subject), body=body, is_verified=verified)
-    return open_with(actor, words, attachments, route, customer=customer, address=address, **fields)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        customer = customer or known.with_address(address, name)
+        subject = one_line(subject)
+        words = Message(kind=Kind.CUSTOMER, subject=subject, body=body, is_verified=verified)
+        return open_with(actor, words, files, route, customer=customer, address=address, **fields)
 
 
 @transaction.atomic(savepoint=False)
@@ -80,7 +81,6 @@ def reach_out(
     return inquiry
 
 
-@transaction.atomic
 def receive(
     actor: User | None,
     inquiry: Inquiry,
@@ -90,8 +90,9 @@ def receive(
     route: str = Route.AUTO,
     attachments: Sequence[uploads.Upload] = (),
 ) -> Message:
-    message = Message(kind=Kind.CUSTOMER, body=body, is_verified=verified)
-    add(actor, inquiry, message, attachments, route)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        message = Message(kind=Kind.CUSTOMER, body=body, is_verified=verified)
+        add(actor, inquiry, message, files, route)
     return message
 
 
@@ -113,15 +114,15 @@ def add(
     _announce(actor, message, route, was)
 
 
-@transaction.atomic
 def reply(
     actor: User, inquiry: Inquiry, body: str, attachments: Sequence[uploads.Upload] = ()
 ) -> Message:
     """A person's own reply. From here on the inquiry is theirs."""
-    inquiry = saving.held(inquiry)
-    require_live(inquiry)
-    take_over(actor, inquiry)
-    return send(actor, inquiry, body, attachments)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        inquiry = saving.held(inquiry)
+        require_live(inquiry)
+        take_over(actor, inquiry)
+        return send(actor, inquiry, body, files)
 
 
 @transaction.atomic
@@ -141,15 +142,15 @@ def send(
     return message
 
 
-@transaction.atomic
 def add_note(
     actor: User, inquiry: Inquiry, body: str, attachments: Sequence[uploads.Upload] = ()
 ) -> Message:
-    inquiry = saving.held(inquiry)
-    message = inquiry.messages.create(kind=Kind.NOTE, body=body, author=actor)
-    inquiry.touch()
-    uploads.attach(message, attachments)
-    _announce(actor, message, Route.NONE)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        inquiry = saving.held(inquiry)
+        message = inquiry.messages.create(kind=Kind.NOTE, body=body, author=actor)
+        inquiry.touch()
+        uploads.attach(message, files)
+        _announce(actor, message, Route.NONE)
     return message
 
 

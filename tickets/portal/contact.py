@@ -1,5 +1,6 @@
 """The public contact form. Anyone can type any address here, so its senders are unverified."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from infrastructure import rates
 from infrastructure.files import Unreachable
+from tickets.attachments import uploads
 from tickets.inquiries import conversation
 from tickets.models import Inquiry
 from tickets.portal import receipts
@@ -45,10 +47,11 @@ def rate_key(sender: str) -> str:
     return f"contact:{sender}"
 
 
-@transaction.atomic
-def _submit(client: str, email: str, **message: Any) -> bool:
+def _submit(client: str, email: str, attachments: Sequence[uploads.Upload], **message: Any) -> bool:
     shares = {client: FROM_ONE_CLIENT, email.lower(): FROM_ONE_ADDRESS}
     if not all(rates.allow(rate_key(key), times=n, every=PERIOD) for key, n in shares.items()):
         return False
-    receipts.send(conversation.start(None, address=email, channel=Inquiry.Channel.FORM, **message))
+    with uploads.stored(attachments) as files, transaction.atomic():
+        fields = {"address": email, "channel": Inquiry.Channel.FORM, **message}
+        receipts.send(conversation.start(None, attachments=files, **fields))
     return True

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts import audit
-from tickets.attachments.uploads import Upload
+from tickets.attachments import uploads
 from tickets.inquiries import conversation
 from tickets.models import Inquiry, Message, Rating
 
@@ -19,19 +19,19 @@ def shown(inquiry: Inquiry) -> QuerySet[Message]:
     return inquiry.messages.filter(Q(kind=Kind.REPLY) | Q(kind=Kind.CUSTOMER, author=None))
 
 
-@transaction.atomic
 def answer(
-    inquiry: Inquiry, body: str, attachments: Sequence[Upload], wrote_through: int | None
+    inquiry: Inquiry, body: str, attachments: Sequence[uploads.Upload], wrote_through: int | None
 ) -> None:
     """The link proves who writes now, but not who made the request that is being answered."""
-    inquiry.lock()
-    unproven = inquiry.messages.filter(kind=Kind.CUSTOMER, is_verified=False)
-    if wrote_through and unproven.filter(author=None, pk__lte=wrote_through).update(
-        is_verified=True
-    ):
-        audit.record(None, "inquiry.sender_verified", inquiry, through=wrote_through)
-    verified = not (inquiry.merged_into_id or unproven.exists())
-    conversation.receive(None, inquiry, body, verified=verified, attachments=attachments)
+    with uploads.stored(attachments) as files, transaction.atomic():
+        inquiry.lock()
+        unproven = inquiry.messages.filter(kind=Kind.CUSTOMER, is_verified=False)
+        if wrote_through and unproven.filter(author=None, pk__lte=wrote_through).update(
+            is_verified=True
+        ):
+            audit.record(None, "inquiry.sender_verified", inquiry, through=wrote_through)
+        verified = not (inquiry.merged_into_id or unproven.exists())
+        conversation.receive(None, inquiry, body, verified=verified, attachments=files)
 
 
 @transaction.atomic

@@ -1,7 +1,8 @@
 """A mail that has been stored and parsed: whose it is, how old, and how far it can be believed."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
@@ -11,8 +12,9 @@ from django.utils.functional import cached_property
 
 from accounts.models import User
 from infrastructure.prepared import prepared
+from tickets.attachments import uploads
 from tickets.mail import reading
-from tickets.mail.reading import Address, Kind, ParsedMail
+from tickets.mail.reading import Address, File, Kind, ParsedMail
 from tickets.mail.sending import senders
 from tickets.models import IncomingMail, Mailbox
 
@@ -23,6 +25,10 @@ MOST_REFERENCES = 100
 
 
 class Arrival:
+    files: Sequence[uploads.Upload] = ()
+    forwarded_files: Sequence[uploads.Upload] = ()
+    """Its own, and those of a mail that is attached to it, within `files_stored`."""
+
     def __init__(self, mail: IncomingMail, parsed: ParsedMail, admitted_by: User | None) -> None:
         self.mail, self.parsed = mail, parsed
         self.admitted_by = admitted_by
@@ -31,6 +37,16 @@ class Arrival:
         self.mailbox = mail.mailbox or self._likeliest_mailbox()
         self.own = {senders.operator().address.lower()}
         self.own |= self.mailbox.own_addresses if self.mailbox else set()
+
+    @contextmanager
+    def files_stored(self) -> Iterator[None]:
+        """All of them, since only the transaction that sorts the mail finds which are needed."""
+        forward = self.parsed.forward
+        with (
+            uploads.stored(_uploads(self.parsed.attachments)) as self.files,
+            uploads.stored(_uploads(forward.files if forward else ())) as self.forwarded_files,
+        ):
+            yield
 
     @cached_property
     def fingerprint(self) -> str:
@@ -166,6 +182,10 @@ class Arrival:
         named = {*self.recipients, *self.parsed.delivered_to, sender and sender.address}
         only = mailboxes[0] if len(mailboxes) == 1 else None
         return next((each for each in mailboxes if each.own_addresses & named), only)
+
+
+def _uploads(files: Sequence[File]) -> list[uploads.Upload]:
+    return [uploads.Upload(each.name, each.content, each.content_id) for each in files]
 
 
 def _domain(address: str) -> str:

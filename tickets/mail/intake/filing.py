@@ -1,6 +1,6 @@
 """Writes a mail into an inquiry. Each function ends by giving the mail its outcome."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -16,7 +16,7 @@ from tickets.inquiries.conversation import Route
 from tickets.mail import bodies
 from tickets.mail.intake.arrival import Arrival
 from tickets.mail.intake.settling import envelope_of, settle
-from tickets.mail.reading import Address, File, Forward
+from tickets.mail.reading import Address, Forward
 from tickets.mail.reading import Kind as MailKind
 from tickets.models import IncomingMail, Inquiry, Message
 from tickets.portal import receipts
@@ -30,7 +30,7 @@ def begin(arrival: Arrival, sender: Address) -> None:
     message = _message(arrival, Kind.CUSTOMER, subject=arrival.parsed.subject[:255])
     message.is_verified = arrival.verifies(sender.address)
     cause = _why_unanswered(arrival, sender)
-    inquiry = _open(arrival, sender, message, cause, arrival.parsed.attachments)
+    inquiry = _open(arrival, sender, message, cause, arrival.files)
     _record_message(arrival, Outcome.CREATED, sender, message, cause=cause)
     is_from_a_person = arrival.kind == MailKind.ORDINARY
     # Even today's mail in a file may have been answered already.
@@ -44,11 +44,11 @@ def begin_with_forward(arrival: Arrival, forward: Forward) -> None:
     body, sender = forward.text[: Message.MAX_LENGTH], forward.sender
     message = _message(arrival, Kind.CUSTOMER, body=body, subject=forward.subject[:255])
     message.whole_body = ""  # It would hold the remark, and leave with a forward of ours.
-    theirs = forward.files or arrival.parsed.attachments
+    theirs = arrival.forwarded_files or arrival.files
     cause = _why_unanswered(arrival, sender)
     inquiry = _open(arrival, sender, message, cause, theirs)
     remark = reading.new_part(arrival.parsed.text[: Message.MAX_LENGTH])
-    added = _uploads(each for each in arrival.parsed.attachments if each not in theirs)
+    added = [each for each in arrival.files if each not in theirs]
     if (remark or added) and arrival.colleague and arrival.is_proven and not arrival.is_old:
         conversation.add_note(arrival.colleague, inquiry, remark, added)
     unthreaded = {"to": [], "cc": [], "html": "", "is_abridged": True}
@@ -60,7 +60,7 @@ def begin_with_reply(arrival: Arrival, customer: Address) -> None:
     message = _message(arrival, Kind.REPLY, author=arrival.colleague, subject=subject)
     taken = {"status": Inquiry.Status.WAITING, "owner": arrival.colleague, "is_taken_over": True}
     fields = {"channel": Inquiry.Channel.STAFF, **({} if arrival.is_old else taken)}
-    _open(arrival, customer, message, "", arrival.parsed.attachments, **fields)
+    _open(arrival, customer, message, "", arrival.files, **fields)
     _record_message(arrival, Outcome.CREATED, arrival.writer, message)
 
 
@@ -113,16 +113,12 @@ def _message(arrival: Arrival, kind: str, **fields: Any) -> Message:
     )
 
 
-def _uploads(files: Iterable[File]) -> list[Upload]:
-    return [Upload(each.name, each.content, each.content_id) for each in files]
-
-
 def _open(
     arrival: Arrival,
     sender: Address,
     message: Message,
     cause: str,
-    files: Iterable[File],
+    files: Sequence[Upload],
     **more: Any,
 ) -> Inquiry:
     mailbox = arrival.mailbox
@@ -135,16 +131,15 @@ def _open(
         **more,
     }
     if arrival.is_old:
-        return history.open_with(message, _uploads(files), **fields)
-    return conversation.open_with(message.author, message, _uploads(files), _route(cause), **fields)
+        return history.open_with(message, files, **fields)
+    return conversation.open_with(message.author, message, files, _route(cause), **fields)
 
 
 def _append(arrival: Arrival, inquiry: Inquiry, message: Message, cause: str = "") -> None:
-    files = _uploads(arrival.parsed.attachments)
     if arrival.is_old:
-        history.add(inquiry, message, files)
+        history.add(inquiry, message, arrival.files)
     else:
-        conversation.add(message.author, inquiry, message, files, _route(cause))
+        conversation.add(message.author, inquiry, message, arrival.files, _route(cause))
     _record_message(arrival, Outcome.APPENDED, arrival.writer, message, cause=cause)
 
 

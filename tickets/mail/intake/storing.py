@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -119,11 +120,12 @@ def _read(mail: IncomingMail, raw: bytes, admitted_by: User | None) -> Result:
 
 
 def _file(arrival: Arrival) -> Result:
-    """A constraint undoes a second copy. Files are not undone, so with any we look beforehand."""
-    if arrival.parsed.attachments and (twin := _twin_of(arrival)):
+    """A constraint undoes a second copy. Files are slow to write, so with any we look first."""
+    has_files = bool(arrival.parsed.attachments)
+    if has_files and (twin := _twin_of(arrival)):
         return twin
     try:
-        with transaction.atomic():
+        with arrival.files_stored() if has_files else nullcontext(), transaction.atomic():
             _spare_the_disk()
             sorting.sort(arrival)
     except IntegrityError:
