@@ -1,19 +1,22 @@
 """Which products a customer speaks of, and which of those their request is about."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
 from agent.router import wording
 from agent.router.wording import Stance
 from agent.workflows import clauses, phrases
-from infrastructure.text import terms
+from infrastructure.text import HAN, terms
 
 ALIKE, LONG_WORD = 85, 5
 
+_CHINESE = re.compile(f"[{HAN}]")
 _USUAL_WORD = {word: line.split()[0] for line in phrases.SAME_GOODS for word in line.split()}
 
 
@@ -37,7 +40,7 @@ class Mention:
 def roles(names: Iterable[str], text: str) -> dict[str, Role]:
     """For each of the products that the text names."""
     said: dict[str, set[Role]] = defaultdict(set)
-    for mention in _mentions({name: _words(name) for name in names}, text):
+    for mention in _mentions(_Goods(names), text):
         for name, is_plain in mention.names.items():
             is_hint = not is_plain and mention.role in (Role.MENTIONED, Role.FAULTED)
             said[name].add(Role.HINTED if is_hint else mention.role)
@@ -51,16 +54,35 @@ def meant(found: dict[str, Role]) -> list[str]:
 
 def alluded_to(names: set[str], text: str) -> list[str]:
     """The products of whose names the text has any word."""
-    words = {name: _words(name) for name in names}
-    known = _found(words.values(), set(_words(text)))
-    return [name for name, own in words.items() if known.intersection(own)]
+    return list(_Goods(names).hits(set(_words(text))))
 
 
-def _mentions(words: dict[str, list[str]], text: str) -> list[Mention]:
+class _Goods:
+    """The words of products' names, worked out once for all the clauses of a message."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.words = {name: _words_of_name(name) for name in names}
+        self._every_word = set[str]().union(*self.words.values())
+        # Chinese shortens a name to its last character: 杯子 for 马克杯.
+        last = {name: own[-1].removesuffix("子")[-1:] for name, own in self.words.items() if own}
+        self._nouns = {name: noun for name, noun in last.items() if _CHINESE.match(noun)}
+
+    def hits(self, said: set[str]) -> dict[str, set[str]]:
+        """The words of each name that were said, if any were."""
+        known = {word for word in self._every_word if word in said or _is_misspelt(word, said)}
+        found = ((name, known.intersection(own)) for name, own in self.words.items())
+        return {name: words for name, words in found if words} if known else {}
+
+    def shortened(self, said: set[str]) -> dict[str, set[str]]:
+        characters = set("".join(said))
+        return {name: {noun} for name, noun in self._nouns.items() if noun in characters}
+
+
+def _mentions(goods: _Goods, text: str) -> list[Mention]:
     found: list[Mention] = []
     is_listing = False
     for clause in clauses.of(text):
-        role, named = _role(clause), _named(words, clause)
+        role, named = _role(clause), _named(goods, clause)
         goes_on = is_listing or (found and phrases.AS_WELL.search(clause))
         if named and goes_on and role == Role.MENTIONED and _is_bare(clause, named):
             found[-1].names |= named  # "Return the kettle, the mug and the apron."
@@ -91,23 +113,20 @@ def _role(clause: str) -> Role:
 
 def _is_bare(clause: str, names: Iterable[str]) -> bool:
     """It names products and says next to nothing of them."""
-    return len(set(_words(clause)).difference(*map(_words, names))) <= 1
+    return len(set(_words(clause)).difference(*map(_words_of_name, names))) <= 1
 
 
 def _overall(said: set[Role]) -> Role:
     return Role.KEPT if Role.KEPT in said and max(said) < Role.FAULTED else max(said)
 
 
-def _named(words: dict[str, list[str]], clause: str) -> dict[str, bool]:
+def _named(goods: _Goods, clause: str) -> dict[str, bool]:
     said = set(_words(clause))
-    if known := _found(words.values(), said):
-        hits = {name: known.intersection(own) for name, own in words.items()}
-    else:
-        hits = {name: _found_shortened(own, said) for name, own in words.items()}
+    hits = goods.hits(said) or goods.shortened(said)
     # "The mug" names neither of two mugs, and "the blue mug" only one.
     shared = Counter(word for found in hits.values() for word in found)
     return {
-        name: len(found) > 1 or words[name][-1] in found or not min(found).isascii()
+        name: len(found) > 1 or goods.words[name][-1] in found or bool(_CHINESE.match(min(found)))
         for name, found in hits.items()
         if any(shared[word] == 1 for word in found)
     }
@@ -115,24 +134,17 @@ def _named(words: dict[str, list[str]], clause: str) -> dict[str, bool]:
 
 def _words(text: str) -> list[str]:
     found = terms(phrases.NAMES_NO_ITEM.sub(" ", clauses.plain(text)))
-    words = (w for w in found if not w.isascii() or (len(w) > 2 and not w[0].isdigit()))
+    words = (w for w in found if _CHINESE.match(w) or (len(w) > 2 and not w[0].isdigit()))
     return [_USUAL_WORD.get(singular := _singular(word), singular) for word in words]
+
+
+_words_of_name = lru_cache(maxsize=2048)(_words)
 
 
 def _singular(word: str) -> str:
     if word.endswith(("sses", "shes", "ches", "xes")):
         return word[:-2]
     return word if word.endswith("ss") else word.removesuffix("s")
-
-
-def _found(names: Iterable[list[str]], said: set[str]) -> set[str]:
-    return {word for word in set().union(*names) if word in said or _is_misspelt(word, said)}
-
-
-def _found_shortened(words: list[str], said: set[str]) -> set[str]:
-    """Chinese shortens a name to its last character: 杯子 for 马克杯."""
-    nouns = {word.removesuffix("子")[-1:] for word in words[-1:] if not word.isascii()}
-    return {noun for noun in nouns if noun and any(noun in word for word in said)}
 
 
 def _is_misspelt(word: str, said: set[str]) -> bool:

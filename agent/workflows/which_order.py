@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from agent.tools.orders import find_orders
 from agent.workflows import clauses, mentions, phrases
 from agent.workflows.case import Case, Declined
+from infrastructure.prepared import prefetch
 from tickets.models import Order
 from tickets.orders import references
 
@@ -93,7 +94,8 @@ def _without_a_number(case: Case, fits: Fits) -> list[Order]:
 
 def _recent(case: Case) -> list[Order]:
     case.call(find_orders)
-    return case.work.scope.newest_orders(CONSIDERED) or case.ask("ask_order_number")
+    newest = case.work.scope.newest_orders(CONSIDERED)
+    return prefetch(newest, "lines") or case.ask("ask_order_number")
 
 
 def _by_goods(orders: list[Order], text: str) -> list[Order]:

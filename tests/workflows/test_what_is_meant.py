@@ -45,6 +45,13 @@ def test_a_chinese_name_may_be_shortened(desk, routed):
     assert chat.summaries == ["Refund $30.00 on order A100 for 陶瓷马克杯"]
 
 
+@pytest.mark.parametrize("name", ["Hand crème", "Moule à tarte", "Чайник"])
+def test_a_name_with_accents_or_in_another_alphabet_is_not_shortened(desk, routed, name):
+    desk.order("80.00", number="A100", lines=[line("A", name, "50.00"), TEAPOT])
+    chat = routed("The teapot à deux arrived cracked. Please refund me. Пока", "refund")
+    assert chat.summaries == ["Refund $30.00 on order A100 for Glass teapot"]
+
+
 def test_every_item_of_a_list_is_returned(desk, routed):
     desk.order("110.00", number="A100", lines=[KETTLE, MUGS, TEAPOT])
     chat = routed("I want to return the kettle, the teapot. The mugs stay.", "return_or_exchange")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -127,29 +127,34 @@ def quoted_from_others(inquiry: Inquiry) -> list[Order]:
 
 def pick(order: OrderState, items: Iterable[tuple[str, int]]) -> dict[int, int]:
     """Turn (SKU or name, units) into units for each line's position."""
-    return dict(sum(pick_each(order, items), Counter[int]()))
+    total = Counter[int]()
+    for picked in pick_each(order, items):
+        total.update(picked)
+    return dict(total)
 
 
 def pick_each(order: OrderState, items: Iterable[tuple[str, int]]) -> list[Counter[int]]:
     """One SKU may span several lines. Units that have come back are taken first."""
-    taken, each = Counter[int](), []
+    taken, each, exactly = Counter[int](), [], defaultdict(list)
+    for line in order.lines:
+        exactly[line.reference].append(line)
     for reference, units in items:
-        lines = sorted(_lines(order, reference), key=lambda line: -line.returned)
+        meant = exactly[reference] or _loosely(order, reference)
+        lines = sorted(meant, key=lambda line: -line.returned)
         picked = Counter[int]()
         for line in lines:
             picked[line.position] = min(units, max(0, line.left - taken[line.position]))
             units -= picked[line.position]
         picked[lines[-1].position] += units  # Too many, which the operation will say.
-        taken += picked
+        taken.update(picked)
         each.append(+picked)
     return each
 
 
-def _lines(order: OrderState, reference: str) -> list[LineState]:
+def _loosely(order: OrderState, reference: str) -> list[LineState]:
     wanted = fold(reference)
     lines = (
-        [line for line in order.lines if line.reference == reference]  # Much quicker than folding.
-        or [line for line in order.lines if fold(line.reference) == wanted]
+        [line for line in order.lines if fold(line.reference) == wanted]
         or [line for line in order.lines if fold(line.sku) == wanted]
         or [line for line in order.lines if fold(line.name) == wanted]
         or [line for line in order.lines if wanted in fold(line.name)]
