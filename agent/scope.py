@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from agent.models import Action, Proposal, Run
-from infrastructure.prepared import Among, Argument, prefetch, prepared
+from infrastructure.prepared import Among, Argument, prepared
 from infrastructure.refusals import Refusal
 from tickets.changes import Change
 from tickets.connections.refresh import Unreachable
@@ -59,10 +59,9 @@ class Scope:
         return references.reach_of(self.inquiry) if self.inquiry else []
 
     def newest_orders(self, most: int) -> list[Order]:
-        """With their lines."""
         if self._reach:
-            return prefetch(_newest(*self._reach, most=most), "lines")
-        return prefetch(list(self.orders.order_by("-placed_at")[:most]), "lines")
+            return _newest(*self._reach, most=most)
+        return list(self.orders.order_by("-placed_at")[:most])
 
     def orders_keyed(self, keys: list[str]) -> list[Order]:
         """The customer's."""

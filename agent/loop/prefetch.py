@@ -9,6 +9,7 @@ from agent.runs import results
 from agent.runs.work import Work
 from agent.tools import Tool, knowledge, orders
 from agent.workflows import mentions
+from infrastructure.prepared import prefetch
 from infrastructure.text import fold
 from tickets.models import Order, OrderLine
 from tickets.orders import references
@@ -58,7 +59,7 @@ def _spoken_of(work: Work, text: str) -> list[Order]:
     numbers = references.numbers_in(text)
     if named := work.scope.orders_keyed(numbers):
         return sorted(named, key=lambda order: numbers.index(order.key))[:IN_FULL]
-    recent = work.scope.newest_orders(LISTED)
+    recent = prefetch(work.scope.newest_orders(LISTED), "lines")
     return [order for order in recent if len(recent) == 1 or _lines_named(order, text)][:IN_FULL]
 
 

@@ -1,6 +1,7 @@
 """Reading orders and products."""
 
 import re
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
@@ -13,8 +14,8 @@ from pydantic import Field
 from agent.scope import Scope
 from agent.tools.declaration import Arguments, Line, Tier, tool
 from infrastructure.money import rounded
-from infrastructure.prepared import related
-from tickets.models import Order, Product, Shipment
+from infrastructure.prepared import Among, Argument, prepared, related
+from tickets.models import Order, OrderLine, Product, Shipment
 from tickets.orders import catalogue, references
 from tickets.orders.state import LineState, OrderState
 
@@ -54,13 +55,21 @@ def find_orders(scope: Scope, arguments: FindOrders) -> dict[str, Any]:
     if arguments == FindOrders():
         newest = scope.newest_orders(most + 1)
     else:
-        fitting = _fitting(scope.orders, arguments).order_by("-placed_at")
-        newest = list(fitting.prefetch_related("lines")[: most + 1])
-    lines = [one_line(order, with_customer=not scope.inquiry) for order in newest[:most]]
+        newest = list(_fitting(scope.orders, arguments).order_by("-placed_at")[: most + 1])
+    items = defaultdict(list)
+    for pk, name, quantity in _items([order.pk for order in newest[:most]]) if newest else ():
+        items[pk].append(name if quantity == 1 else f"{quantity}x {name}")
+    lines = [one_line(o, items[o.pk], with_customer=not scope.inquiry) for o in newest[:most]]
     if not lines and scope.inquiry and arguments != FindOrders() and scope.orders.exists():
         return {"orders": [], "more": "They have orders, but none fits. Leave the filters out."}
     more = {"more": "There are older orders. Narrow the search to see them."}
     return {"orders": lines} | (more if len(newest) > most else {})
+
+
+@prepared
+def _items(orders: Argument) -> QuerySet[OrderLine, tuple[int, str, int]]:
+    """Rows, since twenty long orders have thousands."""
+    return OrderLine.objects.filter(Among("order", orders)).values_list("order", "name", "quantity")
 
 
 def _fitting(orders: QuerySet[Order], arguments: FindOrders) -> QuerySet[Order]:
@@ -110,10 +119,7 @@ def find_products(scope: Scope, arguments: FindProducts) -> dict[str, Any]:
     return {"products": [_product(product) for product in best]}
 
 
-def one_line(order: Order, *, with_customer: bool = False) -> str:
-    names = (
-        n.name if n.quantity == 1 else f"{n.quantity}x {n.name}" for n in order.lines.all()[:30]
-    )
+def one_line(order: Order, items: list[str], *, with_customer: bool) -> str:
     parts = [
         order.number,
         order.customer_email if with_customer else "",
@@ -121,7 +127,7 @@ def one_line(order: Order, *, with_customer: bool = False) -> str:
         order.placed_at.date().isoformat(),
         f"paid {rounded(order.paid, order.currency)} {order.currency}",
         f"refunded {rounded(order.refunded, order.currency)}" if order.refunded else "",
-        Truncator(", ".join(names)).chars(160),
+        Truncator(", ".join(items[:30])).chars(160),
     ]
     return " | ".join(filter(None, parts))
 
