@@ -37,7 +37,8 @@ def log_call(
 ) -> Inquiry:
     known = party.customer or _recognised(actor, party)
     with uploads.stored(attachments) as files, transaction.atomic():
-        fields = _fields(actor, party, known) | {"attachments": files}
+        fields = _fields(actor, party, known)
+        fields["attachments"] = files
         inquiry = conversation.start(actor, channel=Inquiry.Channel.PHONE, **fields, **message)
         # The words are a colleague's account of the call, which the customer's page leaves out.
         inquiry.messages.update(author=actor)
@@ -49,8 +50,8 @@ def start_conversation(
 ) -> Inquiry:
     known = party.customer or _recognised(actor, party)
     with uploads.stored(attachments) as files, transaction.atomic():
-        fields = _fields(actor, party, known) | {"attachments": files}
-        return conversation.reach_out(actor, **fields, **message)
+        fields = _fields(actor, party, known)
+        return conversation.reach_out(actor, attachments=files, **fields, **message)
 
 
 def _recognised(actor: User, party: Party) -> Customer | None:
