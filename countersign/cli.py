@@ -17,7 +17,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack some letters.
     heap.keep_one()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or numpy starts a thread, with buffers, a core.
     # Assigned, not defaulted: a variable left over from another Django project must not win.
     is_demo = sys.argv[1:2] == ["demo"]
     os.environ["DJANGO_SETTINGS_MODULE"] = f"countersign.settings.{'demo' if is_demo else 'desk'}"

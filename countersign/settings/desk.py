@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import django_stubs_ext
@@ -6,6 +7,8 @@ from csp.constants import NONE, SELF
 from countersign.settings import environment
 
 django_stubs_ext.monkeypatch()
+# Or numpy starts a thread, with buffers, for each core. The router's training inherits it.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 # The desk
 
