@@ -1,4 +1,4 @@
-"""What each order operation would do, and how that is shown."""
+"""The kinds of change to an order: what each would do, how it is shown, and how it is applied."""
 
 from decimal import Decimal
 from typing import ClassVar, NamedTuple, Self
