@@ -14,8 +14,7 @@ from agent.loop import planning, summaries
 from agent.models import Action, CustomTool, Grant, Intent, Proposal, Run, Step
 from agent.models.runs import STALLED_AFTER, WORKING
 from agent.proposals import buttons, cards
-from agent.runs import trace
-from agent.tools import TOOLS, Tool
+from agent.tools import TOOLS, Tool, findings
 from agent.tools.customers import set_account_status
 from agent.tools.order_changes import bulk_refund
 from infrastructure.pages import Fragment
@@ -123,13 +122,11 @@ def _progress(run: Run) -> dict[str, Any]:
 
 def _findings(run: Run) -> dict[str, Any]:
     everything = _calls_and_summaries(run.pk)
-    steps = [s for s in everything if s.kind == Step.Kind.TOOL and s.name != "hand_over"]
-    read = [s for s in steps if s.failed or s.answered.get("status") != "STAGED"]
     summary = next((s for s in reversed(everything) if s.kind == Step.Kind.NOTE), None)
     return {
         "run": run,
         "summary": summary and summary.answered["text"],
-        "found": list(dict.fromkeys(map(trace.describe, read)))[-8:],
+        "found": findings.of([s for s in everything if s.kind == Step.Kind.TOOL]),
         "staged": _never_proposed(run.pk),
     }
 

@@ -78,7 +78,7 @@ def test_with_the_small_model_down_the_findings_stand_in(desk, model, settings):
     order = desk.order()
     model.will(*[read(order.number)] * 4, Raw("no", 400))
     page = desk.agent.browser.get(ask(desk).inquiry.get_absolute_url()).text
-    assert f"number: {order}" in page
+    assert f"<li>Order {order} is delivered, with $80.00 paid.</li>" in page
 
 
 @pytest.mark.parametrize(
