@@ -3,13 +3,10 @@
 `secure_delete` is on for every connection, so what a deletion frees has been overwritten already.
 """
 
-import sys
 import time
 
 from django.db import connection
 
-from agent.privacy import scraps
-from infrastructure import shutdown
 from tickets.search import index
 
 SMALL_FILE = 64 * 2**20
@@ -31,13 +28,7 @@ def remove() -> bool:
     if is_small:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
-    return (is_small or _clear_scraps()) and _empty_log()
-
-
-def _clear_scraps() -> bool:
-    command = [sys.executable, "-I", scraps.__file__, connection.settings_dict["NAME"]]
-    with shutdown.child(command) as process:
-        return process.wait() == 0
+    return _empty_log()
 
 
 def _drop_deleted_terms(table: str, *, at_once: bool) -> None:

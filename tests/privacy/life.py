@@ -1,7 +1,6 @@
 """Takes a customer through every feature that keeps anything. All that is theirs bears a mark."""
 
 import json
-import subprocess
 from datetime import time, timedelta
 from pathlib import Path
 
@@ -55,18 +54,12 @@ def marked_tables():
     return {table for table, row in rows() if is_marked(row)}
 
 
-def bytes_of(database):
-    """By another process, since closing the file in this one would drop SQLite's locks on it."""
-    return subprocess.check_output(["cat", database])
-
-
 def marked_files(folder):
     """With SQLite's own, byte for byte."""
     database = Path(connection.settings_dict["NAME"])
     own = database.parent.glob(f"{database.name}*") if connection.vendor == "sqlite" else []
-    files = {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-    files |= {file: bytes_of(file) for file in own}
-    return {file for file, content in files.items() if is_marked(file.name) or is_marked(content)}
+    files = [file for file in (*folder.rglob("*"), *own) if file.is_file()]
+    return {file for file in files if is_marked(file.name) or is_marked(file.read_bytes())}
 
 
 class Life:
