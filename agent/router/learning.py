@@ -1,7 +1,6 @@
 """Keeps each process's classifier in step with the examples, through stored files."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -134,7 +133,6 @@ def _trained(syllabus: Syllabus) -> bytes:
             [sys.executable, "-m", "agent.router.training", folder / "model"],
             stdin=subprocess.PIPE,
             cwd=Path(__file__).parents[2],
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         ) as training,
     ):
         training.communicate(given, LONGEST_TRAINING)

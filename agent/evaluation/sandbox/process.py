@@ -141,5 +141,4 @@ def _environment(folder: str) -> dict[str, str]:
         "COUNTERSIGN_URL": settings.PUBLIC_URL,
         "COUNTERSIGN_MODEL_TIMEOUT": str(settings.MODEL_TIMEOUT),
         "COUNTERSIGN_PRIVATE_HOSTS": " ".join(settings.PRIVATE_HOSTS),
-        "OPENBLAS_NUM_THREADS": "1",
     }
