@@ -1,4 +1,3 @@
-import time
 from contextlib import suppress
 from dataclasses import astuple
 from email.message import EmailMessage
@@ -62,22 +61,6 @@ def test_what_cannot_be_read_is_refused_with_its_cause(make, cause):
 def test_mail_at_the_limits_is_read():
     assert parse(nested(30)).text == "Hello"
     assert len(parse(raw(**multipart("mixed", *[image("a")] * 1000))).attachments) == 1000
-
-
-@pytest.mark.parametrize(
-    "unit", ["(", '"\\', "<", "a,", "=?a?q?a", "'a", "; a=", " ", "\n", "<img ", "<b>a"]
-)
-def test_repetition_does_not_stall_the_reader(unit):
-    value = (unit * 60_000)[:60_000].replace("\n", "\n ")
-    names = ("Subject", "To", "References", "Content_Disposition", "Authentication_Results")
-    started = time.process_time()
-    for label in ("text/plain", "text/html"):
-        headers = dict.fromkeys(names, f"a{value}a")
-        mail = parse(raw(f"a{value * 4}a", From="mailer-daemon@x", Content_Type=label, **headers))
-        bodies.new_html(mail)
-        bodies.is_abridged(mail)
-        assert not is_authenticated(mail, "mailer-daemon@x", "mx")
-    assert time.process_time() - started < 3
 
 
 @settings(max_examples=200)

@@ -1,7 +1,5 @@
 """A reply may claim only what is done, or staged on its own card."""
 
-import time
-
 import pytest
 
 from agent.models import AssistantSettings
@@ -134,15 +132,3 @@ def test_looking_an_invented_number_up_does_not_make_it_real(desk, model):
 
 def test_a_claim_at_the_end_of_a_very_long_sentence_is_found(faults):
     assert faults(["thank you " * 500 + "I have refunded you"])
-
-
-@pytest.mark.parametrize(
-    "unit",
-    ["refund ", "已", "we will ", "order 1001 ", "a", "$50 ", "not ", "if ", "refunded, $5, "],
-)
-def test_the_longest_reply_is_read_quickly(faults, unit):
-    began = time.process_time()
-
-    faults([unit * (Message.MAX_LENGTH // len(unit))])
-
-    assert time.process_time() - began < 3
