@@ -1,6 +1,9 @@
+from datetime import UTC, datetime
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
+import time_machine
 from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
 from django.db.backends.postgresql.operations import DatabaseOperations
@@ -12,9 +15,11 @@ from hypothesis.internal.conjecture import providers
 from agent.autopilot import deciding
 from agent.models.summaries import Recount
 from agent.providers import transport
-from infrastructure import doorbell, leases
+from infrastructure import doorbell, leases, rates
 from tests.support.desk import Desk
 from tests.support.model import ScriptedModel
+
+MIDDAY = datetime(2030, 6, 12, 12, tzinfo=UTC)
 
 # The desk uses neither, and Django would make them again after every test.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
@@ -66,6 +71,28 @@ def draws(monkeypatch):
     coming = []
     monkeypatch.setattr(deciding, "randbelow", lambda top: coming.pop(0) if coming else top - 1)
     return coming
+
+
+@pytest.fixture(autouse=True)
+def rate_clock(monkeypatch):
+    """No new period of a rate limit begins until a test moves `now` on."""
+    clock = SimpleNamespace(now=0, time=lambda: clock.now)
+    monkeypatch.setattr(rates, "time", clock)
+    return clock
+
+
+@pytest.fixture
+def midday():
+    """For a story that must not run into another day."""
+    with time_machine.travel(MIDDAY):
+        yield
+
+
+@pytest.fixture
+def stopped_clock():
+    """For a story that counts seconds. They pass only by this clock's `shift`."""
+    with time_machine.travel(MIDDAY, tick=False) as clock:
+        yield clock
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.db.models import F
 
 from accounts.models import User
@@ -7,6 +8,8 @@ from tests.composer.window import Window
 from tickets.composer import mentions
 from tickets.models import Notification
 from tickets.models.composer import Draft, Presence
+
+pytestmark = pytest.mark.usefixtures("stopped_clock")
 
 
 def others(person, chat):

@@ -1,11 +1,15 @@
 from decimal import Decimal
 
+import pytest
+
 from agent.models import Provider
 from agent.providers import spending
 from agent.translation import translating
 from tests.composer.window import events_of
 from tests.support.model import Raw, say
 from tests.support.queries import queries_of
+
+pytestmark = pytest.mark.usefixtures("midday")
 
 
 def translates(person, chat):
@@ -82,11 +86,10 @@ def test_asking_too_often_is_refused(desk, model, chat, monkeypatch):
     model.otherwise = say("Hallo")
     url = f"/inquiries/{chat.pk}/translate/"
 
-    # Three, since a new minute may begin between two of them.
-    answers = [desk.agent.clicks(url, {"body": "Hello"}) for _ in range(3)]
+    _first, second = (desk.agent.clicks(url, {"body": "Hello"}) for _ in range(2))
 
-    assert any("translations a minute" in each.get("HX-Trigger", "") for each in answers)
-    assert len(model.requests) < 3
+    assert "translations a minute" in second["HX-Trigger"]
+    assert len(model.requests) == 1
 
 
 def test_there_is_no_button_without_a_model(desk):

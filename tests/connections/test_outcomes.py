@@ -92,7 +92,7 @@ def test_a_refusal_fails_the_card_and_holds_the_reply(desk, shop, asked, fault, 
 
 
 def test_a_timeout_is_unknown_until_the_shop_has_finished(desk, shop, asked, monkeypatch):
-    monkeypatch.setattr(http, "SECONDS_TO_WRITE", 0.5)
+    monkeypatch.setattr(http, "SECONDS_TO_WRITE", 3)  # The request must leave within it.
     released = threading.Event()
     shop.faults[WRITE] = lambda handler: released.wait(PATIENCE) and handler.act_in_silence()
     desk.supervisor.approve(asked.proposal)
@@ -135,7 +135,9 @@ def test_an_unknown_outcome_is_said_everywhere_and_holds_the_order(desk, shop, a
     assert Notification.objects.filter(topic=unknown.topic).count() == 1
 
 
-def test_lookups_back_off_and_go_on_until_the_shop_answers(desk, shop, asked, unknown):
+def test_lookups_back_off_and_go_on_until_the_shop_answers(
+    stopped_clock, desk, shop, asked, unknown
+):
     waits = []
     for _ in range(3):
         desk.sweep()

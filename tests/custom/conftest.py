@@ -61,7 +61,7 @@ class Tools:
             "method": "GET",
             "url": self.backend.url + "/points/{email}",
             "secrets": f"Authorization: Bearer {SECRET}",
-            "seconds": 5,
+            "seconds": 30,
             "is_on": "on",
         }
         return self.desk.admin.clicks(url, points | fields)

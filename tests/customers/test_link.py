@@ -123,7 +123,6 @@ def test_an_answer_does_not_vouch_for_a_strangers_request(desk, chat):
 
 def test_answers_are_limited_and_keep_their_words(chat, monkeypatch):
     monkeypatch.setattr(views, "MOST_POSTS", 1)
-    monkeypatch.setattr(views, "PERIOD", timedelta(days=36500))
     reader = Reader(chat.inquiry)
 
     first, second = (reader.posts(body=body) for body in ("One", "My last words"))

@@ -12,6 +12,8 @@ from tests.evaluation.samples import by_workflow
 from tests.support.desk import refused
 from tests.support.providers import configure
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 
 def test_supervisors_evaluate_one_at_a_time(desk):
     cases = {"refund": by_workflow()}

@@ -16,10 +16,10 @@ DOCS = Path(__file__).parents[2] / "docs" / "evaluation-cases.md"
 EXAMPLE = re.search(r"```toml\n(.*?)```", DOCS.read_text("utf-8"), re.S)[1]
 
 
-def test_dates_are_counted_from_today():
+def test_dates_are_counted_from_today(stopped_clock):
     [order] = library.parse(EXAMPLE, "kettle.toml").orders
 
-    assert round((timezone.now() - shop.order(order)["placed_at"]) / timedelta(days=1), 2) == 9
+    assert timezone.now() - shop.order(order)["placed_at"] == timedelta(days=9)
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def temporary(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.usefixtures("midday")
 def test_an_evaluation_changes_no_business_data_and_sends_nothing(desk, model, outside_world):  # noqa: F811
     live = desk.receive("Please refund $30.00 of order 1001.")
     desk.supervisor.approve(live.proposal)

@@ -12,6 +12,7 @@ from django.db import connection
 from accounts.models import ApiKey, AuditEntry, User
 from agent.models import Provider
 from infrastructure.encryption import EncryptedField
+from tests.support.waiting import PATIENCE
 from tickets.attachments import uploads
 from tickets.customers import known
 from tickets.exporting import archive, contents, zipping
@@ -131,7 +132,7 @@ def test_it_is_of_one_moment_and_holds_up_nobody(desk, monkeypatch):
     first = next(blocks)
     colleague = threading.Thread(target=meanwhile)
     colleague.start()
-    colleague.join(10)
+    colleague.join(PATIENCE)
 
     export = zipfile.ZipFile(io.BytesIO(first + b"".join(blocks)))
 

@@ -1,5 +1,4 @@
 import json
-import re
 from datetime import timedelta
 
 import pytest
@@ -198,7 +197,7 @@ def test_a_holder_can_ask_in_plain_words_and_the_model_never_sees_the_grant(desk
     run = desk.supervisor.does(asking.request, "Refund the recalled kettles.")
     card = run.proposals.get()
     assert (card.requester, len(card.live_actions())) == (desk.supervisor.user, 3)
-    assert "777" not in re.sub(r"call_[0-9a-f]{12}", "", json.dumps(model.requests))  # Random ids.
+    assert not model.was_sent("777")
     with pytest.raises(Forbidden, match="someone else"):
         desk.supervisor.approve(card)
 

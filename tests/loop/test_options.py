@@ -5,6 +5,7 @@ import threading
 
 from agent.models import AssistantSettings
 from tests.support.model import Raw, call, say, together
+from tests.support.waiting import PATIENCE
 from tickets.inquiries import conversation
 from tickets.models import Ticket
 
@@ -72,7 +73,7 @@ def test_reflection_sends_a_draft_back_once_and_only_for_its_intents(desk, model
 def test_hand_offs_run_side_by_side_in_fresh_contexts_on_one_budget_and_trace(desk, model):
     switch_on(has_ticket_specialist=True)
     desk.order(number="PRIVATE-1001")
-    both_are_waiting = threading.Barrier(2, timeout=10)
+    both_are_waiting = threading.Barrier(2, timeout=PATIENCE)
 
     def specialist(request):
         both_are_waiting.wait()

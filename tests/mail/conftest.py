@@ -4,6 +4,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from tests.sending.servers import serving_smtp
+from tests.support.waiting import PATIENCE
 
 
 class Mailbox:
@@ -26,7 +27,7 @@ class Mailbox:
 @pytest.fixture
 def mailbox(settings):
     with serving_smtp(handler := Mailbox()) as port:
-        settings.SMTP = {"host": "127.0.0.1", "port": port, "timeout": 5}
+        settings.SMTP = {"host": "127.0.0.1", "port": port, "timeout": PATIENCE}
         settings.EMAIL_BACKEND = "tickets.mail.outbox.OutboxBackend"
         settings.DEFAULT_FROM_EMAIL = "help@shop.example"
         yield handler

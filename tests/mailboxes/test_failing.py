@@ -78,11 +78,11 @@ def test_the_test_names_the_wrong_kind_of_encryption(desk, account):
 
 
 def test_the_test_names_a_closed_port_and_gives_up_on_a_silent_one(desk, account, monkeypatch):
-    monkeypatch.setattr(checkup, "TIMEOUT_SECONDS", 0.2)
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         mailbox = connect(desk, account.form, imap_port=holder.getsockname()[1])
         assert "cannot be reached" in check(desk, mailbox)
 
         holder.listen()
+        monkeypatch.setattr(checkup, "TIMEOUT_SECONDS", 0.2)
         assert "did not answer in time" in check(desk, mailbox)

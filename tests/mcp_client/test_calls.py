@@ -88,14 +88,14 @@ def test_a_tool_that_changes_after_its_card_was_made_is_not_called(desk, model, 
         ("error", "tool_error", "No such shelf"),
         ("invalid", "server_error", "Unknown SKU"),
         ("flood", "no_answer", "more than the limit of 4,194,304 bytes"),
-        ("hang", "no_answer", "did not answer within 1 seconds"),
+        ("hang", "no_answer", "did not answer within 5 seconds"),
     ],
 )
 def test_a_failed_read_names_its_cause(by_http, monkeypatch, mood, code, cause):
     by_http.approve("stock", READ)
     by_http.will(mood)
     if mood == "hang":
-        monkeypatch.setattr(connection, "SECONDS", 1)
+        monkeypatch.setattr(connection, "SECONDS", 5)  # The call must leave within it.
 
     with refused(code) as refusal:
         by_http.stock()

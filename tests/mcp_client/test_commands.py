@@ -73,7 +73,7 @@ def test_a_frozen_command_ends_with_a_desk_that_is_killed(by_command, tmp_path):
 )
 def test_a_broken_command_is_explained_and_ended(runs, monkeypatch, script, cause):
     if "sleep" in script:
-        monkeypatch.setattr(connection, "SECONDS", 0.3)
+        monkeypatch.setattr(connection, "SECONDS", 3)  # The shell must start within it.
     if "exit" not in script:
         monkeypatch.setattr(stdio, "SECONDS_TO_EXIT", 0.2)
 

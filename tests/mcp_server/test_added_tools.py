@@ -15,7 +15,7 @@ def test_an_added_tool_is_offered_and_bound_to_the_inquirys_customer(desk, recei
         bound_argument="email",
         is_on=True,
         kind="http",
-        target={"method": "GET", "url": f"{receiver.url}/points", "seconds": 5, "headers": ""},
+        target={"method": "GET", "url": f"{receiver.url}/points", "seconds": 30, "headers": ""},
     )
     desk.set_rights("agent", ask=frozenset({"points"}))
     receiver.will(answer(body=b'{"points": 40}'))

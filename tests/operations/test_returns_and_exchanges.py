@@ -9,6 +9,8 @@ from tests.support.desk import refused
 from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, days_ago, do, items
 from tickets.models import Variant
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 
 def record(desk, order, units=None):
     parcel = order.returns.last()

@@ -9,6 +9,7 @@ from agent.models import Provider
 from agent.providers.answers import NeedsAnAdmin
 from tests.support.desk import refused
 from tests.support.providers import ask, configure
+from tests.support.waiting import PATIENCE
 from tickets.mail.sending import outcomes, providers
 from tickets.models import Mailbox
 
@@ -44,7 +45,7 @@ def test_an_openid_issuer_must_be_listed(desk, receiver):
 
 def test_a_mail_provider_must_be_listed(desk, receiver, settings):
     settings.ANYMAIL = {"RESEND_API_URL": receiver.url}
-    provider = providers.Provider(Mailbox(sends_by="resend", api_key="key"), timeout=5)
+    provider = providers.Provider(Mailbox(sends_by="resend", api_key="key"), timeout=PATIENCE)
     headers = {"Message-ID": "<1@shop.example>"}
     provider.prepare(EmailMessage("Hi", "Hi", "a@shop.example", ["b@example.org"], headers=headers))
 

@@ -1,17 +1,5 @@
-from types import SimpleNamespace
-
-import pytest
-
-from infrastructure import rates
 from tickets.models import Inquiry, Message
 from tickets.portal.contact import FROM_ONE_ADDRESS, FROM_ONE_CLIENT, PERIOD
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = SimpleNamespace(now=0, time=lambda: clock.now)
-    monkeypatch.setattr(rates, "time", clock)
-    return clock
 
 
 def send(client, email="maya@example.org", at="192.0.2.1", **fields):
@@ -32,17 +20,17 @@ def test_a_mistake_keeps_what_was_typed(desk, client):
     assert not Inquiry.objects.exists()
 
 
-def test_one_address_is_limited_for_a_while_and_keeps_its_words(desk, client, clock):
+def test_one_address_is_limited_for_a_while_and_keeps_its_words(desk, client, rate_clock):
     for number in range(FROM_ONE_ADDRESS):
         assert send(client, at=f"192.0.2.{number}").status_code == 302
 
     assert "My words" in (refused := send(client, email="MAYA@example.org")).text
     assert refused.status_code == 429
-    clock.now += PERIOD.total_seconds()
+    rate_clock.now += PERIOD.total_seconds()
     assert send(client).status_code == 302
 
 
-def test_one_client_is_limited_across_addresses(desk, client, clock):
+def test_one_client_is_limited_across_addresses(desk, client):
     statuses = [send(client, f"{n}@example.org").status_code for n in range(FROM_ONE_CLIENT + 1)]
 
     assert statuses == [302] * FROM_ONE_CLIENT + [429]

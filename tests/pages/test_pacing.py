@@ -1,5 +1,6 @@
 import threading
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from django.db import close_old_connections, connection
@@ -18,7 +19,7 @@ def polls_take(monkeypatch):
     """A budget of its own, and polls that each cost this many seconds."""
     monkeypatch.setattr(pacing.budget, "_paid_at", 0)
     return lambda seconds: monkeypatch.setattr(
-        pacing.time, "thread_time", count(0, seconds).__next__
+        pacing, "time", SimpleNamespace(thread_time=count(0, seconds).__next__, monotonic=lambda: 0)
     )
 
 

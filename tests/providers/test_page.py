@@ -9,6 +9,8 @@ from agent.providers import client
 from tests.support.model import call, say
 from tests.support.providers import ask, completion, configure, error
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 PAGE, KEY = "/settings/model/", "sk-very-secret"
 
 

@@ -8,6 +8,7 @@ from django.utils.http import http_date
 from agent.providers import client
 from tests.support.model import Raw, say
 from tests.support.providers import ask, error
+from tests.support.waiting import PATIENCE, eventually
 
 
 def test_a_passing_fault_is_retried_after_ever_longer_waits(model, waits):
@@ -46,12 +47,12 @@ def test_the_wait_that_is_asked_for_is_honoured(model, waits, headers, wait):
     assert waits == [pytest.approx(wait, abs=0.07)]
 
 
-def test_the_wait_may_be_given_as_a_date(model, waits):
+def test_the_wait_may_be_given_as_a_date(model, waits, stopped_clock):
     model.will(lambda _: error(429, {"Retry-After": http_date(time.time() + 30)}), say("Hello."))
 
     ask()
 
-    assert 25 < waits[0] <= 30
+    assert waits == [30]
 
 
 def test_a_wait_beyond_our_patience_is_not_begun(model, waits):
@@ -65,13 +66,13 @@ def test_a_wait_beyond_our_patience_is_not_begun(model, waits):
 
 def test_a_model_that_never_answers_is_waited_for_once(model, settings):
     settings.MODEL_TIMEOUT, over = 0.2, threading.Event()
-    model.otherwise = lambda _: over.wait(5) and say("Too late.")
+    model.otherwise = lambda _: over.wait(PATIENCE) and say("Too late.")
 
     with pytest.raises(client.ModelFailed, match="did not answer in"):
         ask()
 
     over.set()
-    assert len(model.requests) == 1
+    assert len(eventually(lambda: model.requests)) == 1
 
 
 def test_a_model_that_is_down_puts_the_inquiry_before_a_person(desk, settings, waits):

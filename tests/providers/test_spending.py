@@ -11,6 +11,8 @@ from agent.providers import client, spending
 from tests.support.model import say
 from tests.support.providers import ask, completion, configure, error
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 PRICES = {"input_price": 2, "cached_price": Decimal("0.5"), "output_price": 10}
 MILLION = {"prompt_tokens": 10**6, "completion_tokens": 10**5}
 

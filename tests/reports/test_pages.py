@@ -14,6 +14,8 @@ from tests.support.queries import queries_of
 from tickets.mail import unsent
 from tickets.models import Inquiry, Rating
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 EXPORTS = [*REPORTS, "refunds"]
 
 

@@ -1,18 +1,13 @@
-from datetime import timedelta
-
 import pytest
-import time_machine
-from django.utils import timezone
 
 from agent.status import parts, watching
 from agent.status.heartbeat import Heart
 
 
 @pytest.fixture
-def clock():
+def clock(stopped_clock):
     """Moves time on by so many seconds."""
-    with time_machine.travel(timezone.now()) as traveller:
-        yield lambda seconds: traveller.shift(timedelta(seconds=seconds))
+    return stopped_clock.shift
 
 
 @pytest.fixture

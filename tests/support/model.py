@@ -2,10 +2,13 @@
 
 import json
 import threading
-import uuid
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
+
+# They spell no word or number that a test may look for in a request.
+_CALL_IDS = map("".join, product("jqxz", repeat=12))
 
 
 def say(text):
@@ -15,7 +18,7 @@ def say(text):
 def call(name, /, raw=None, **arguments):
     """`raw` sends the arguments as they are, for broken JSON."""
     function = {"name": name, "arguments": json.dumps(arguments) if raw is None else raw}
-    tool_call = {"id": f"call_{uuid.uuid4().hex[:12]}", "type": "function", "function": function}
+    tool_call = {"id": f"call_{next(_CALL_IDS)}", "type": "function", "function": function}
     return {"role": "assistant", "content": None, "tool_calls": [tool_call]}
 
 

@@ -65,8 +65,8 @@ def test_each_customer_is_told_once_in_their_language_and_the_rest_are_named(des
 
 def test_other_teams_inquiries_are_neither_shown_nor_told_until_someone_sees_them(desk, incident):
     mine = incident.affects("ada")
-    theirs = incident.affects("hush", team=Team.objects.create(name="Legal"))
-    assert "hush" not in desk.agent.sees(incident.url)
+    theirs = incident.affects("confidential", team=Team.objects.create(name="Legal"))
+    assert "confidential" not in desk.agent.sees(incident.url)
 
     incident.sent_by(desk.agent)
     announcing.send_some()

@@ -8,6 +8,8 @@ from django.utils import timezone
 from agent.truth import rules
 from agent.truth.record import Record
 
+pytestmark = pytest.mark.usefixtures("midday")
+
 MONDAY, FRIDAY = "2030-12-30T12:00:00Z", "2031-01-03T12:00:00Z"
 TRUE = [
     "It was shipped on December 30, 2030.",
