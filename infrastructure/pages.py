@@ -104,5 +104,11 @@ def dialog(request: HttpRequest, form: BaseForm, **context: Any) -> HttpResponse
     return render(request, "forms/dialog.html", {"form": form, **context})
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+def page_of(
+    request: HttpRequest, rows: QuerySet[Any], size: int = 50, count: int | None = None
+) -> Page[Any]:
+    """`count` is that of all the rows, if it is known already."""
+    paginator = Paginator(rows, size)
+    if count is not None:
+        paginator.count = count
+    return paginator.get_page(request.GET.get("page"))

@@ -1,10 +1,11 @@
 """Sums of refunds. No sum crosses currencies."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.db.models import Count, Sum
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,12 +16,36 @@ from agent.reports.selection import Selection
 from infrastructure.money import DECIMALS, ZERO, Money, rounded
 
 
+class Tally(NamedTuple):
+    currency: str
+    by: Any
+    refunds: int
+    total: Decimal
+
+
+def tallies(selection: Selection) -> list[Tally]:
+    """Of the whole register, by state. A currency and a state may come more than once."""
+    if __name__ not in selection.counted:
+        found = [tally._replace(by=State.REFUNDED) for tally in _made(selection)]
+        for rows in refunds.not_made_here(selection):
+            groups = rows.values_list("in_currency", "state").annotate(Count("pk"), Sum("money"))
+            found += map(Tally._make, groups)
+        selection.counted[__name__] = found
+    counted: list[Tally] = selection.counted[__name__]
+    return counted
+
+
+def _made(selection: Selection) -> Iterator[Tally]:
+    """By approver."""
+    for measure in measures.REFUNDS:
+        for currency, pk, count, whole in counting.in_period(selection, measure):
+            yield Tally(currency, pk, count, Decimal(whole).scaleb(-DECIMALS))
+
+
 def by_approver(selection: Selection) -> Report:
     found: dict[tuple[str, int], list[Any]] = defaultdict(lambda: [0, ZERO])
-    for measure in measures.REFUNDS:
-        for code, pk, count, whole in counting.in_period(selection, measure):
-            total = Decimal(whole).scaleb(-DECIMALS)
-            found[code, pk] = [found[code, pk][0] + count, found[code, pk][1] + total]
+    for code, pk, count, total in _made(selection):
+        found[code, pk] = [found[code, pk][0] + count, found[code, pk][1] + total]
     people: dict[int, object] = {measures.AUTOPILOT: _("Autopilot")}
     people.update(User.objects.in_bulk({pk for _code, pk in found}))
     rows = [
@@ -50,11 +75,8 @@ def by_approver(selection: Selection) -> Report:
 
 def by_state(selection: Selection) -> Report:
     totals: dict[str, dict[str, Decimal]] = defaultdict(dict)
-    for rows in refunds.everything(selection):
-        for currency, state, total in rows.values_list("in_currency", "state").annotate(
-            Sum("money")
-        ):
-            totals[currency][state] = totals[currency].get(state, ZERO) + total
+    for currency, state, _count, total in tallies(selection):
+        totals[currency][state] = totals[currency].get(state, ZERO) + total
     rare = {State.IN_FLIGHT, State.UNKNOWN}
     has_rare = any(rare.intersection(sums) for sums in totals.values())
     states = [state for state in State if has_rare or state not in rare]

@@ -33,7 +33,11 @@ def everything(selection: Selection) -> list[QuerySet[Any]]:
     made = (
         rows.filter(selection.period.holds("at")) for rows in (payments, paid_by_tools(selection))
     )
-    return [*made, _not_made(selection), _in_shop(selection)]
+    return [*made, *not_made_here(selection)]
+
+
+def not_made_here(selection: Selection) -> list[QuerySet[Any]]:
+    return [_not_made(selection), _in_shop(selection)]
 
 
 def paid_on_cards(scope: Scope) -> QuerySet[Any]:

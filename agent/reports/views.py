@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from accounts import audit
 from accounts.context import StaffRequest
 from accounts.models import Ability
-from agent.reports import register
+from agent.reports import money, register
 from agent.reports.catalogue import PAGES, REPORTS
 from agent.reports.forms import SelectionForm, shortcuts
 from infrastructure import exports, pages
@@ -30,7 +30,8 @@ def refunds(request: StaffRequest) -> HttpResponse:
     with _overseeing(request) as form:
         context = _page(form, "refund_register")
         if form.is_valid():
-            context["page"] = pages.page_of(request, register.rows(form.selection))
+            count = sum(tally.refunds for tally in money.tallies(form.selection))
+            context["page"] = pages.page_of(request, register.rows(form.selection), count=count)
             context["entries"] = register.entries(context["page"])
         return render(request, "reports/register.html", context, status=_status(form))
 

@@ -4,13 +4,14 @@ from decimal import Decimal
 
 import pytest
 
+from agent import tasks
 from agent.models import Action, Proposal
 from agent.proposals import settling
 from infrastructure import exports
 from tests.high_risk.test_grants import bulk, grant_to
 from tests.operations.test_any_sequence import random_card, random_order
 from tests.operations.test_returns_and_exchanges import record
-from tests.reports.reading import MARCH, at, exported, figures
+from tests.reports.reading import MARCH, at, exported, figures, team_lead
 from tests.support.shop import APRON, KETTLE, MUGS, add_aprons, do, items
 from tickets.models import Order, Payment
 
@@ -122,3 +123,11 @@ def test_after_any_sequence_the_totals_are_those_of_the_payments(desk, seed, mon
         assert here == paid_back[currency] == listed[currency, "Refunded"]
         assert here + in_shop == gone[currency]
         assert sum(sums) == sum(n for (code, _state), n in listed.items() if code == currency)
+
+    tasks.update_summaries()
+    for reader in (desk.admin, team_lead(desk)[0]):
+        shown = reader.browser.get("/reports/refunds/").context
+        assert shown["page"].paginator.count == len(exported(reader, "refunds")) > 0
+        assert [[*map(str, row)] for row in shown["reports"]["refund-totals"].rows] == exported(
+            reader, "refund-totals"
+        )
