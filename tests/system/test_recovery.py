@@ -1,16 +1,14 @@
 import signal
 import threading
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from countersign.celery import EVERY_SECONDS
 from infrastructure.leases import LEASE
 from tests.support.model import call, say
 from tests.support.waiting import eventually
 
-GOES_ON_WITHIN = timedelta(seconds=10)
+GOES_ON_WITHIN = 10
 REFUND = call("refund_order", order_number="ORD1001", amount="30.00", reason="Dented")
 REPLY = "We have refunded $30.00."
 
@@ -38,31 +36,15 @@ def start_a_run_that_waits_on_the_model(server, model):
     return inquiry, held
 
 
-def kill(server):
-    server.kill()
-    assert_all_is_soon_due(server)
-
-
-def assert_all_is_soon_due(server):
-    """Read from the rows, since how long a restart takes depends on the machine."""
-    sweep = timedelta(seconds=EVERY_SECONDS["agent.tasks.sweep"])
-    latest = datetime.now(UTC) + GOES_ON_WITHIN - sweep
-    for late in (
-        f"agent_run WHERE due_at > '{latest}' OR held_until > '{latest}'",
-        f"agent_proposal WHERE status = 'executing' AND due_at > '{latest}'",
-    ):
-        assert server.stack.query(f"SELECT id FROM {late}") == []
-
-
 def test_a_run_killed_midway_goes_on_from_its_last_step(server, model):
     inquiry, _ = start_a_run_that_waits_on_the_model(server, model)
     desk = server.supervisor
 
-    kill(server)
+    server.kill()
     model.will(say(REPLY))
     server.start()
 
-    card = desk.card(inquiry)
+    card = desk.card(inquiry, within=GOES_ON_WITHIN)
     assert len(model.requests) == 3
     assert [result["status"] for result in model.results()] == ["STAGED"]
     desk.approve(card)
@@ -80,11 +62,11 @@ def test_an_inquiry_that_no_worker_heard_of_is_found_after_a_restart(server):
     inquiry = desk.receive("Please refund ORD1001.")
     assert [run["status"] for run in desk.runs(inquiry)] == ["queued"]
 
-    kill(server)
+    server.kill()
     server.stack.lose_messages()
     server.start()
 
-    assert desk.card(inquiry)["actions"][0]["tool"] == "refund_order"
+    assert desk.card(inquiry, within=GOES_ON_WITHIN)["actions"][0]["tool"] == "refund_order"
 
 
 def test_a_card_approved_but_not_begun_when_killed_is_carried_out_once(server, mailbox):
@@ -97,12 +79,12 @@ def test_a_card_approved_but_not_begun_when_killed_is_carried_out_once(server, m
     server.start(web_only=True)
     assert desk.approve(card).data["status"] == "executing"
 
-    kill(server)
+    server.kill()
     server.stack.lose_messages()
     assert server.refunds() == []
     server.start()
 
-    desk.card(inquiry, "executed")
+    desk.card(inquiry, "executed", within=GOES_ON_WITHIN)
     assert (server.refunds(), desk.replies(inquiry)) == (["30.00"], [card["reply"]])
     assert len(eventually(lambda: mailbox)) == 1
 
@@ -115,11 +97,11 @@ def test_a_kill_the_instant_after_approvals_loses_and_repeats_nothing(server):
     cards = [desk.card(inquiry) for inquiry in inquiries]
 
     statuses = {desk.approve(card).status for card in cards}
-    kill(server)
+    server.kill()
     server.start()
 
     assert statuses == {200}
-    eventually(lambda: len(desk.get("proposals/?status=executed")) == 10)
+    eventually(lambda: len(desk.get("proposals/?status=executed")) == 10, within=GOES_ON_WITHIN)
     assert server.refunds() == ["30.00"] * 10
     assert [len(desk.replies(inquiry)) for inquiry in inquiries] == [1] * 10
     assert "The audit log is intact" in server.command.output("verify_audit")
@@ -165,7 +147,6 @@ def test_stopping_does_not_wait_for_the_model_and_frees_the_run(server, model, n
     assert server.stop(number) == {0}
 
     assert server.stack.query("SELECT epoch FROM agent_run") == [(epoch + 1,)]
-    assert_all_is_soon_due(server)
     model.will(say(REPLY))
     server.start()
-    assert server.supervisor.card(inquiry)["reply"] == REPLY
+    assert server.supervisor.card(inquiry, within=GOES_ON_WITHIN)["reply"] == REPLY

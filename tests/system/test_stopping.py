@@ -98,7 +98,7 @@ def test_no_script_or_sandbox_outlives_the_desk_nor_does_its_folder(server, tmp_
     assert worker.stop(signal.SIGTERM) == 0
 
     assert list(temporary.iterdir()) == []
-    eventually(lambda: not any(map(is_alive, children)))
+    eventually(lambda: not any(map(is_alive, children)), within=1)
 
 
 def descendants_of(pid):
