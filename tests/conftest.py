@@ -19,6 +19,7 @@ from infrastructure import doorbell, leases, rates
 from tests.support.desk import Desk
 from tests.support.model import ScriptedModel
 
+MAIN = ("test_story", "test_exactly_once", "test_real_model")
 MIDDAY = datetime(2030, 6, 12, 12, tzinfo=UTC)
 
 # The desk uses neither, and Django would make them again after every test.
@@ -124,7 +125,8 @@ def flushing_by_deleting():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """`make test` takes the main story through Chromium, and CI every feature."""
+    """`make test` takes the main stories through Chromium and real processes, and CI the rest."""
     for item in items:
-        if item.path.parent.name == "browser" and item.path.name != "test_story.py":
+        is_slow = item.path.parent.name in ("browser", "system") and item.path.stem not in MAIN
+        if is_slow and not item.get_closest_marker("deployment"):
             item.add_marker("tour")

@@ -9,12 +9,12 @@ from tickets.models import Inquiry, Ticket
 def elsewhere(desk, model):
     """A conversation with a ticket, a to-do and a waiting card, in a team without the agent."""
     order = desk.order(source="manual")
-    ticket = call("create_ticket", title="Hush ticket", description="Hush")
-    model.will(together(ticket, refund(order, 5)), say("Hush."), say("Hush again."))
-    chat = desk.receive("Hush hush", route="agent")
+    ticket = call("create_ticket", title="Hushaby ticket", description="Hushaby")
+    model.will(together(ticket, refund(order, 5)), say("Hushaby."), say("Hushaby again."))
+    chat = desk.receive("Hushaby", route="agent")
     Inquiry.objects.update(team=Team.objects.create(name="Legal"))
     desk.supervisor.approve(chat.proposal)
-    chat.writes("Hush more", route="agent")
+    chat.writes("Hushaby more", route="agent")
     return chat
 
 
@@ -24,8 +24,8 @@ def test_lists_and_counts_leave_out_other_teams_work(desk, elsewhere):
     lists = ["/inbox/", "/approvals/?all", "/to-dos/?all", "/tickets/"]
 
     for url in [*lists, order.get_absolute_url(), own.get_absolute_url()]:
-        assert "Hush" in desk.supervisor.sees(url), url
-        assert "Hush" not in desk.agent.sees(url), url
+        assert "Hushaby" in desk.supervisor.sees(url), url
+        assert "Hushaby" not in desk.agent.sees(url), url
     assert 'class="count"' not in desk.agent.sees("/approvals/count/")
     for kind, visible in [("inquiries", 1), ("proposals", 0), ("runs", 0), ("tickets", 0)]:
         assert len(desk.agent.api().get(f"/api/v1/{kind}/").json()["results"]) == visible

@@ -16,9 +16,6 @@ events = st.tuples(st.sampled_from(EVENTS), st.integers(0, 3), st.booleans())
 
 
 @settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
     max_examples=20,
     suppress_health_check=list(HealthCheck),
 )
