@@ -18,6 +18,7 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from accounts.models import ApiKey, KeptCall
 from infrastructure.refusals import Conflict, Refusal
+from infrastructure.turns import network_call
 from infrastructure.writes import update_if
 
 KEPT_FOR = timedelta(days=30)
@@ -45,7 +46,8 @@ def once(
             raise outcome
         if outcome:
             return outcome
-        sleep(wait)
+        with network_call():
+            sleep(wait)
     raise Conflict("in_progress", "The first call with this Idempotency-Key is still under way.")
 
 

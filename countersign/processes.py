@@ -82,7 +82,7 @@ def listen(host: str, port: int) -> WebServer:
         }
     try:
         return create_server(
-            get_wsgi_application(),
+            lanes.with_turns(get_wsgi_application()),
             map=draining.sockets,
             _dispatcher=lanes.Dispatcher(),
             host=host,

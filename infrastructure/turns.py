@@ -10,7 +10,7 @@ from django.db import connection
 # While some wait for PostgreSQL, another can compute. SQLite's work is this process's own.
 _turns = threading.Semaphore(4 if connection.vendor == "postgresql" else 1)
 _in_line: dict[object, object] = {}
-_has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
+_held: ContextVar[threading.Semaphore | None] = ContextVar("held", default=None)
 
 
 def in_turn(work: Callable[[int], None], pk: int) -> None:
@@ -18,17 +18,24 @@ def in_turn(work: Callable[[int], None], pk: int) -> None:
     place = object()
     if _in_line.setdefault((work, pk), place) is not place:
         return
-    with _turns:
+    with taking(_turns):
         del _in_line[work, pk]
-        token = _has_turn.set(True)
-        try:
-            work(pk)
-        finally:
-            _has_turn.reset(token)
+        work(pk)
 
 
 def is_in_line(work: Callable[[int], None], pk: int) -> bool:
     return (work, pk) in _in_line
+
+
+@contextmanager
+def taking(turns: threading.Semaphore) -> Iterator[None]:
+    """Hold one of these for the length of the block, except during its network calls."""
+    with turns:
+        token = _held.set(turns)
+        try:
+            yield
+        finally:
+            _held.reset(token)
 
 
 @contextmanager
@@ -37,10 +44,10 @@ def network_call() -> Iterator[None]:
     if connection.in_atomic_block:
         raise RuntimeError("A transaction must not be held across a network call.")
     connection.close_if_unusable_or_obsolete()
-    if _has_turn.get():
-        _turns.release()
+    if turns := _held.get():
+        turns.release()
     try:
         yield
     finally:
-        if _has_turn.get():
-            _turns.acquire()
+        if turns:
+            turns.acquire()
