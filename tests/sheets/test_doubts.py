@@ -95,6 +95,13 @@ def test_an_order_number_that_was_formatted_as_a_figure_is_restored(read, number
     assert read(sheet({"number": number})).clean[0]["number"] == "1001"
 
 
+def test_a_last_row_with_one_sentence_is_a_footer_only_in_the_first_column(read):
+    article = "title,body\nReturns,Send it back.\n"
+
+    assert len(read(f"{article}Exported on 3 May,\n", "articles").clean) == 1
+    assert read(f"{article},Keep it cool and dry.\n", "articles").faults == [(3, "title")]
+
+
 def units(unit, **order):
     row = dict.fromkeys(GOOD | LINE, "") | {"total": unit, "quantity": "pcs"}
     return sheet(row, LINE | {"number": "1"} | order)

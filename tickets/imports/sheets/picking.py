@@ -66,6 +66,7 @@ def _rows(table: Table, layout: Layout, mapping: Mapping[str, str]) -> Iterator[
     header, width = table.header, len(table.titles)
     columns = [(name, header.index(column)) for name, column in mapping.items()]
     summed = _figures(layout)
+    margin = next(at for at, title in enumerate(table.titles) if bare(title) != "")
     footer: list[Row] = []
     for number, row in table.rows():
         if len(row) < width:
@@ -78,7 +79,7 @@ def _rows(table: Table, layout: Layout, mapping: Mapping[str, str]) -> Iterator[
         if len(row) > width and any(map(bare, row[width:])):
             cells[SURPLUS] = ""
         footer.append((number, cells))
-        could_end_it = cells.keys() <= summed or (len(cells) == 1 and _is_remark(row))
+        could_end_it = cells.keys() <= summed or (len(cells) == 1 and _is_remark(row, margin))
         if not could_end_it or len(footer) > LONGEST_FOOTER:
             yield from footer
             footer.clear()
@@ -91,6 +92,7 @@ def _is_totals(row: Sequence[Cell]) -> bool:
     return all(_FIGURE.fullmatch(str(cell)[:50]) for cell in filled)
 
 
-def _is_remark(row: Sequence[Cell]) -> bool:
-    filled = [str(cell) for cell in map(bare, row) if cell != ""]
-    return len(filled) == 1 and bool(_REMARK.match(filled[0][:200]))
+def _is_remark(row: Sequence[Cell], margin: int) -> bool:
+    """A sentence further right than the first column is a record that lacks its other cells."""
+    (at, first), *others = ((at, cell) for at, cell in enumerate(map(bare, row)) if cell != "")
+    return at <= margin and not others and bool(_REMARK.match(str(first)[:200]))
