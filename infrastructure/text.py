@@ -14,6 +14,12 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().translate(_TYPOGRAPHY)
 
 
+def unaccented(word: str) -> str:
+    return (
+        word if word.isascii() else "".join(filter(str.isalnum, unicodedata.normalize("NFD", word)))
+    )
+
+
 def terms(text: str) -> list[str]:
     """Words and, since Chinese has no spaces, its overlapping pairs of characters."""
     found: list[str] = []

@@ -12,11 +12,12 @@ from rapidfuzz import fuzz, process
 from agent.router import wording
 from agent.router.wording import Stance
 from agent.workflows import clauses, phrases
-from infrastructure.text import HAN, terms
+from infrastructure.text import HAN, terms, unaccented
 
 ALIKE, LONG_WORD = 85, 5
 
-_CHINESE = re.compile(f"[{HAN}]")
+_CHINESE = re.compile(f"[{HAN}]+")
+_NOUN = re.compile(rf"([{HAN}])(?=子)|(?:(?<![{HAN}])|(?<=[的个只把件台这那]))([{HAN}])")
 _USUAL_WORD = {word: line.split()[0] for line in phrases.SAME_GOODS for word in line.split()}
 
 
@@ -53,8 +54,9 @@ def meant(found: dict[str, Role]) -> list[str]:
 
 
 def alluded_to(names: set[str], text: str) -> list[str]:
-    """The products of whose names the text has any word."""
-    return list(_Goods(names).hits(set(_words(text))))
+    """The products of whose names the text has any word or, as 水杯 has of 保温杯, the noun."""
+    goods = _Goods(names)
+    return list(goods.hits(set(_words(text))) or goods.shortened(set(_said(text))))
 
 
 class _Goods:
@@ -63,9 +65,7 @@ class _Goods:
     def __init__(self, names: Iterable[str]) -> None:
         self.words = {name: _words_of_name(name) for name in names}
         self._every_word = set[str]().union(*self.words.values())
-        # Chinese shortens a name to its last character: 杯子 for 马克杯.
-        last = {name: own[-1].removesuffix("子")[-1:] for name, own in self.words.items() if own}
-        self._nouns = {name: noun for name, noun in last.items() if _CHINESE.match(noun)}
+        self._nouns = {name: nouns for name in self.words if (nouns := _nouns_in(name))}
 
     def hits(self, said: set[str]) -> dict[str, set[str]]:
         """The words of each name that were said, if any were."""
@@ -73,9 +73,14 @@ class _Goods:
         found = ((name, known.intersection(own)) for name, own in self.words.items())
         return {name: words for name, words in found if words} if known else {}
 
-    def shortened(self, said: set[str]) -> dict[str, set[str]]:
-        characters = set("".join(said))
-        return {name: {noun} for name, noun in self._nouns.items() if noun in characters}
+    def shortened(self, characters: set[str]) -> dict[str, set[str]]:
+        return {name: said for name, own in self._nouns.items() if (said := own & characters)}
+
+
+def _nouns_in(name: str) -> set[str]:
+    """Chinese shortens a name to its last character: 杯子 for 马克杯（红色）."""
+    last = (part.removesuffix("子")[-1:] for part in _CHINESE.findall(name))
+    return {noun for noun in last if noun not in phrases.NO_NOUN}
 
 
 def _mentions(goods: _Goods, text: str) -> list[Mention]:
@@ -121,8 +126,8 @@ def _overall(said: set[Role]) -> Role:
 
 
 def _named(goods: _Goods, clause: str) -> dict[str, bool]:
-    said = set(_words(clause))
-    hits = goods.hits(said) or goods.shortened(said)
+    nouns = {*map("".join, _NOUN.findall(_said(clause)))}  # 耳机 is not short for 手机.
+    hits = goods.hits(set(_words(clause))) or goods.shortened(nouns)
     # "The mug" names neither of two mugs, and "the blue mug" only one.
     shared = Counter(word for found in hits.values() for word in found)
     return {
@@ -132,8 +137,12 @@ def _named(goods: _Goods, clause: str) -> dict[str, bool]:
     }
 
 
+def _said(text: str) -> str:
+    return phrases.NAMES_NO_ITEM.sub(" ", clauses.plain(text))
+
+
 def _words(text: str) -> list[str]:
-    found = terms(phrases.NAMES_NO_ITEM.sub(" ", clauses.plain(text)))
+    found = map(unaccented, terms(_said(text)))
     words = (w for w in found if _CHINESE.match(w) or (len(w) > 2 and not w[0].isdigit()))
     return [_USUAL_WORD.get(singular := _singular(word), singular) for word in words]
 

@@ -209,6 +209,8 @@ NAMES_NO_ITEM = any_of(
     r"\b(?:and|the|for|with|sets?|packs?|orders?|back|new|one|two|size|pairs?|from|out|all)\b",
     "包装|包裹|包邮|手机号|麻烦|套装",
 )
+NO_NOUN = "单款套件装版色品号型码"
+"""Names of products end in these, but so do the words for an order, a refund or a set."""
 SAME_GOODS = (
     "sweater jumper pullover",
     "trouser pant",

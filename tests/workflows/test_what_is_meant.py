@@ -52,6 +52,28 @@ def test_a_name_with_accents_or_in_another_alphabet_is_not_shortened(desk, route
     assert chat.summaries == ["Refund $30.00 on order A100 for Glass teapot"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "staged"),
+    [
+        ("Piñata", "The pinata is broken. Please refund it.", ["$30.00 on order A100 for Piñata"]),
+        ("保温杯（红色）", "杯子碎了，请退款。", ["$30.00 on order A100 for 保温杯（红色）"]),
+        ("电热水壶", "那个壶漏了，请退款。", ["$30.00 on order A100 for 电热水壶"]),
+        ("纯棉床单", "订单 A100 请退款。", ["$80.00 on order A100"]),
+        ("保温杯 经典款", "订单 A100 坏了，请退款。", ["$80.00 on order A100"]),
+        ("手套", "整套都坏了，请退款。", ["$80.00 on order A100"]),
+        ("智能手机", "耳机坏了，请退款。", []),
+        ("保温杯", "水杯坏了，请退款。", []),
+    ],
+)
+def test_a_part_of_a_name_chooses_an_item_only_where_it_plainly_means_it(
+    desk, routed, name, text, staged
+):
+    desk.order("80.00", number="A100", lines=[line("A", name, "30.00"), KETTLE])
+    chat = routed(text, "refund")
+    assert chat.summaries == [f"Refund {each}" for each in staged]
+    assert staged or "- Kettle" in chat.proposal.reply
+
+
 def test_every_item_of_a_list_is_returned(desk, routed):
     desk.order("110.00", number="A100", lines=[KETTLE, MUGS, TEAPOT])
     chat = routed("I want to return the kettle, the teapot. The mugs stay.", "return_or_exchange")

@@ -1,12 +1,11 @@
 """What text is found by. Changing these rules calls for `countersign reindex`."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from infrastructure.text import HAN, fold, terms
+from infrastructure.text import HAN, fold, terms, unaccented
 
 LONGEST_QUERY, LONGEST_TERM, SHORTEST_PHONE = 200, 100, 7
 
@@ -74,8 +73,5 @@ def _parts(token: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
-    if not word.isascii():
-        unaccented = filter(str.isalnum, unicodedata.normalize("NFD", word))
-        word = "".join(unaccented)
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(Stemmer("english", maxCacheSize=0).stemWord(word))
+    return str(Stemmer("english", maxCacheSize=0).stemWord(unaccented(word)))
