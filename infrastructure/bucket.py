@@ -1,10 +1,10 @@
 """Stored files in an S3-compatible bucket. Nothing links to it: the desk serves every download."""
 
 import hashlib
-import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,12 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 from django.utils.functional import cached_property
-from django.utils.translation import gettext as _
 from filelock import FileLock
 from s3transfer.exceptions import RetriesExceededError
 from storages.backends.s3 import S3Storage
 
 from infrastructure import shutdown
-from infrastructure.files import Folder, Unreachable
-
-logger = logging.getLogger(__name__)
+from infrastructure.files import Folder, reaching
 
 CLIENT = Config(
     s3={"addressing_style": "path"},
@@ -34,16 +31,7 @@ CLIENT = Config(
     request_checksum_calculation="when_required",
     response_checksum_validation="when_required",
 )
-
-
-@contextmanager
-def _reaching() -> Iterator[None]:
-    try:
-        yield
-    except (BotoCoreError, ClientError, RetriesExceededError) as error:
-        logger.error("The bucket cannot be used: %s", error)
-        cause = _("The desk cannot reach its stored files. Try again in a moment.")
-        raise Unreachable("files_unreachable", cause) from error
+_reaching = partial(reaching, BotoCoreError, ClientError, RetriesExceededError)
 
 
 class Bucket(S3Storage):  # type: ignore[misc]

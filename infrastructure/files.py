@@ -1,6 +1,7 @@
 """Stored files. They are in the data folder or in a bucket, and only the storage knows which."""
 
 import glob
+import logging
 import os
 import shutil
 import tempfile
@@ -13,8 +14,11 @@ from typing import IO, cast
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.utils.translation import gettext as _
 
 from infrastructure.refusals import Refusal
+
+logger = logging.getLogger(__name__)
 
 KEPT = ("attachments", "cases", "imports")
 """The folders that cannot be made again. The storage's root may also hold the database."""
@@ -22,6 +26,17 @@ KEPT = ("attachments", "cases", "imports")
 
 class Unreachable(Refusal, OSError):
     status = HTTPStatus.SERVICE_UNAVAILABLE
+
+
+@contextmanager
+def reaching(*errors: type[Exception]) -> Iterator[None]:
+    """The operator reads the cause in the log, and whoever asked is told to try again."""
+    try:
+        yield
+    except errors as error:
+        logger.error("Stored files cannot be used: %s", error)
+        cause = _("The desk cannot reach its stored files. Try again in a moment.")
+        raise Unreachable("files_unreachable", cause) from error
 
 
 class Folder(FileSystemStorage):
@@ -34,6 +49,7 @@ class Folder(FileSystemStorage):
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
 
+    @reaching(OSError)
     def _save(self, name: str, content: IO[bytes]) -> str:
         path = Path(self.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -152,6 +152,35 @@ def test_a_sender_who_is_over_the_limit_has_no_file_written(desk, monkeypatch):
     assert submit(PHOTO).status_code == 429
 
 
+def test_while_the_disk_fails_no_key_or_allowance_is_used_up(desk, monkeypatch):
+    monkeypatch.setattr(contact, "FROM_ONE_CLIENT", 1)
+    api = desk.agent.api()
+
+    def both():
+        by_api = api.post(INQUIRIES, new_inquiry(PHOTO), headers=ONCE)
+        return by_api.status_code, submit(PHOTO).status_code
+
+    with monkeypatch.context() as broken:
+        broken.setattr(os, "fsync", failing(OSError("No space left on device")))
+        assert both() == (503, 503)
+
+    assert both() == (201, 302)
+
+
+def test_no_connection_waits_for_a_download(desk, monkeypatch):
+    desk.receive("Look", attachments=[PHOTO], route="none")
+    attachment, opened, held = Attachment.objects.get(), default_storage.open, []
+
+    def watched(name):
+        held.append(connection.connection)
+        return opened(name)
+
+    monkeypatch.setattr(default_storage, "open", watched)
+
+    assert desk.agent.browser.get(attachment.get_absolute_url()).getvalue() == PHOTO.content
+    assert held == [None]
+
+
 def test_when_the_database_fails_its_files_wait_an_hour_since_it_may_have_committed(
     desk, monkeypatch
 ):

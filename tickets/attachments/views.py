@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 
 from accounts.context import StaffRequest
+from infrastructure.turns import network_call
 from tickets.models import Attachment
 
 INERT = {"Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox"}
@@ -17,7 +18,8 @@ def download(request: StaffRequest, pk: int) -> FileResponse:
 def file_response(attachment: Attachment) -> FileResponse:
     """Anything but an image or a recording is a download of no type, so it never runs as a page."""
     try:
-        file = default_storage.open(attachment.stored_name)
+        with network_call():  # It may be in a bucket.
+            file = default_storage.open(attachment.stored_name)
     except FileNotFoundError:
         raise Http404 from None
     is_media = attachment.is_image or attachment.is_audio

@@ -49,9 +49,16 @@ def rate_key(sender: str) -> str:
 
 def _submit(client: str, email: str, attachments: Sequence[uploads.Upload], **message: Any) -> bool:
     shares = {client: FROM_ONE_CLIENT, email.lower(): FROM_ONE_ADDRESS}
-    if not all(rates.allow(rate_key(key), times=n, every=PERIOD) for key, n in shares.items()):
-        return False
-    with uploads.stored(attachments) as files, transaction.atomic():
-        fields = {"address": email, "channel": Inquiry.Channel.FORM, **message}
-        receipts.send(conversation.start(None, attachments=files, **fields))
+    uses = []
+    for key, times in shares.items():
+        if not (use := rates.take(rate_key(key), times=times, every=PERIOD)):
+            return False
+        uses.append(use)
+    try:
+        with uploads.stored(attachments) as files, transaction.atomic():
+            fields = {"address": email, "channel": Inquiry.Channel.FORM, **message}
+            receipts.send(conversation.start(None, attachments=files, **fields))
+    except Unreachable:
+        rates.give_back(uses)  # They are asked to try again.
+        raise
     return True
