@@ -123,10 +123,13 @@ def _progress(run: Run) -> dict[str, Any]:
 def _findings(run: Run) -> dict[str, Any]:
     everything = _calls_and_summaries(run.pk)
     summary = next((s for s in reversed(everything) if s.kind == Step.Kind.NOTE), None)
+    calls = (s for s in everything if s.kind == Step.Kind.TOOL)
+    # The refusal that stopped the run is shown as its reason.
+    others = [s for s in calls if not (s.failed and s.answered["cause"] == run.stop_detail)]
     return {
         "run": run,
         "summary": summary and summary.answered["text"],
-        "found": findings.of([s for s in everything if s.kind == Step.Kind.TOOL]),
+        "found": findings.of(others),
         "staged": _never_proposed(run.pk),
     }
 

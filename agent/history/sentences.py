@@ -39,6 +39,7 @@ vocabulary.SENTENCES |= {
     "proposal.expired": _("Nobody decided %(subject)s in time, so it expired."),
     "proposal.escalated": _("%(actor)s escalated %(subject)s, which had waited too long."),
     "proposal.replied": _("The reply on %(subject)s was added to the conversation."),
+    "proposal.ticket_linked": _("%(subject)s now warns that its inquiry has a ticket."),
     "proposal.message_added": _("The customer’s new message was added to %(subject)s."),
     "proposal.draft_dropped": _("%(actor)s stepped in, so the draft on %(subject)s was dropped."),
     "proposal.moved": _("%(actor)s moved %(subject)s to another inquiry by a merge."),

@@ -39,7 +39,7 @@ def show_link(inquiry_ids: list[int], **kwargs: Any) -> None:
         with transaction.atomic():
             card.lock()
             if card.is_pending and _opens_a_ticket(card):
-                upkeep.new_version(None, card, "proposal.made")
+                upkeep.new_version(None, card, "proposal.ticket_linked")
 
 
 def require_warned(actor: User, proposal: Proposal) -> None:

@@ -1,4 +1,4 @@
-from accounts.models import Team
+from accounts.models import AuditEntry, Team
 from agent.approvals import together
 from agent.autopilot import deciding
 from agent.autopilot.kinds import Kind
@@ -49,6 +49,8 @@ def test_linking_warns_once_and_unlinking_ends_the_warning(desk):
     for _ in range(2):
         desk.agent.does(linking.link, ticket, [chat.pk])
     assert chat.proposal.version == 2
+    events = AuditEntry.objects.filter(topic="proposal").values_list("event", flat=True)
+    assert sorted(events) == ["proposal.made", "proposal.ticket_linked"]
     assert f"{WARNING} #{ticket.pk}." in page_of(desk, chat)
 
     desk.agent.does(linking.unlink, ticket, chat.inquiry)
