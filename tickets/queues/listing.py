@@ -120,7 +120,7 @@ def _following(
 
     held = Inquiry.objects.filter(queue.holds(me, now), narrowing)
     rows = held.within(reach)
-    if reach and not narrowing and queue in Inquiry.Status.values:
+    if reach and not narrowing and queue not in (Queue.MINE, Queue.OVERDUE):
         # A page of each team's and of their own, from an index each: other teams' are never read.
         ways = [Q(owner=me), *(Q(team=team) for team in teams)]
         pages = (a_page(held.within(way)).values("pk") for way in ways)
