@@ -15,6 +15,7 @@ from agent.workflows import clauses, phrases
 from infrastructure.text import HAN, terms, unaccented
 
 ALIKE, LONG_WORD = 85, 5
+NAMES_KEPT = 2048
 
 _CHINESE = re.compile(f"[{HAN}]+")
 _NOUN = re.compile(rf"([{HAN}])(?=子)|(?:(?<![{HAN}])|(?<=[的个只把件台这那]))([{HAN}])")
@@ -77,9 +78,10 @@ class _Goods:
         return {name: said for name, own in self._nouns.items() if (said := own & characters)}
 
 
+@lru_cache(NAMES_KEPT)
 def _nouns_in(name: str) -> set[str]:
     """Chinese shortens a name to its last character: 杯子 for 马克杯（红色）."""
-    last = (part.removesuffix("子")[-1:] for part in _CHINESE.findall(name))
+    last = (part.removesuffix("子")[-1:] for part in _CHINESE.findall(_said(name)))
     return {noun for noun in last if noun not in phrases.NO_NOUN}
 
 
@@ -147,7 +149,7 @@ def _words(text: str) -> list[str]:
     return [_USUAL_WORD.get(singular := _singular(word), singular) for word in words]
 
 
-_words_of_name = lru_cache(maxsize=2048)(_words)
+_words_of_name = lru_cache(NAMES_KEPT)(_words)
 
 
 def _singular(word: str) -> str:

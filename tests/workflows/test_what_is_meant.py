@@ -61,6 +61,7 @@ def test_a_name_with_accents_or_in_another_alphabet_is_not_shortened(desk, route
         ("纯棉床单", "订单 A100 请退款。", ["$80.00 on order A100"]),
         ("保温杯 经典款", "订单 A100 坏了，请退款。", ["$80.00 on order A100"]),
         ("手套", "整套都坏了，请退款。", ["$80.00 on order A100"]),
+        ("包邮", "邮寄坏了，请退款。", ["$80.00 on order A100"]),
         ("智能手机", "耳机坏了，请退款。", []),
         ("保温杯", "水杯坏了，请退款。", []),
     ],
