@@ -2,7 +2,9 @@
 
 import tomllib
 from collections import defaultdict
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 from uuid import uuid4
 
 from django.db import transaction
@@ -98,7 +100,8 @@ class Caller:
             options["data"] = self.data
         elif method == "POST":
             options |= {"data": self.data, "content_type": "application/json"}
-        with transaction.atomic():
+        # A download would refuse to wait for its file within this transaction.
+        with transaction.atomic(), patch("tickets.attachments.views.network_call", nullcontext):
             response = getattr(self.client, method.lower())(path, **options)
             transaction.set_rollback(True)
         return response
