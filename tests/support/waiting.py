@@ -8,6 +8,6 @@ def eventually(look, within=PATIENCE, every=0.05):
     deadline = time.monotonic() + within
     while not (found := look()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"{look.__qualname__} was still {found!r} after {within} s.")
+            raise TimeoutError(f"{look} was still {found!r} after {within} s.")
         time.sleep(every)
     return found
