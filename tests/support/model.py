@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import product
 
 # They spell no word or number that a test may look for in a request.
-_CALL_IDS = map("".join, product("jqxz", repeat=12))
+_CALL_IDS = map("".join, product("jvy", repeat=12))
 
 
 def say(text):
