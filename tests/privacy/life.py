@@ -30,9 +30,10 @@ from tickets.inquiries import conversation
 from tickets.inquiries import merging as inquiries
 from tickets.models import Addressee, Draft, Rating, SavedReply, SavedView, Tag, Ticket, Translation
 
-EMAIL, OLD_EMAIL = "ida@qzxmail.example", "old.qzx@example.org"
-NAME, PHONE, STREET, CHINESE = "Ida Qzxberg", "+447700912345", "17 Qzxwood Lane", "龘靐"
-MARKS = ("qzx", PHONE[1:], "7700 912345", CHINESE, json.dumps(CHINESE).strip('"'))
+EMAIL, OLD_EMAIL = "ida@qzxkjmail.example", "old.qzxkj@example.org"
+NAME, PHONE, STREET, CHINESE = "Ida Qzxkjberg", "+447700912345", "17 Qzxkjwood Lane", "龘靐"
+MARKS = ("qzxkj", PHONE[1:], "7700 912345", CHINESE, json.dumps(CHINESE).strip('"'))
+"""Long enough never to turn up by chance in a token or a ciphertext."""
 OTHER, OTHERS_MARK = "omar@wvk.example", "wvk"
 
 
@@ -84,9 +85,9 @@ class Life:
     def buys(self):
         details = {
             "customer_name": NAME,
-            "shipping_address": {"name": NAME, "street": STREET, "city": "Qzxton"},
+            "shipping_address": {"name": NAME, "street": STREET, "city": "Qzxkjton"},
             "shipments": [
-                {"carrier": "DHL", "tracking_number": "QZX1", "url": "https://t.example/qzx"}
+                {"carrier": "DHL", "tracking_number": "QZXKJ1", "url": "https://t.example/qzxkj"}
             ],
         }
         self.order = self.desk.order(customer=EMAIL, **details)
@@ -95,8 +96,8 @@ class Life:
         self.gift = self.desk.order(customer=EMAIL, lines=[engraved], **details)
         self.customer = self.order.customer
         contacts.add(self.admin.user, self.customer, "phone", PHONE)
-        contacts.add(self.admin.user, self.customer, "marketplace", "qzx_shopper")
-        notes.add(self.admin.user, self.customer, "Prefers qzxblue")
+        contacts.add(self.admin.user, self.customer, "marketplace", "qzxkj_shopper")
+        notes.add(self.admin.user, self.customer, "Prefers qzxkjblue")
 
     def has_a_neighbour(self):
         address = {"street": "4 Wvkfield Road"}
@@ -108,22 +109,22 @@ class Life:
         self.post.deliver(letter("Away, wvk", OTHER, Auto_Submitted="auto-replied"))
 
     def writes_by_mail(self):
-        mail = letter(f"qzxletter {CHINESE}", f"{NAME} <{EMAIL}>", Subject="qzxsubject")
-        mail.add_attachment(b"qzxfile", maintype="text", subtype="plain", filename="qzx.txt")
+        mail = letter(f"qzxkjletter {CHINESE}", f"{NAME} <{EMAIL}>", Subject="qzxkjsubject")
+        mail.add_attachment(b"qzxkjfile", maintype="text", subtype="plain", filename="qzxkj.txt")
         self.mailed = chat = self.post.opens(mail)
-        self.post.deliver(letter("Away, qzx", EMAIL, Auto_Submitted="auto-replied"))
-        self.post.deliver(letter("qzx", None, X_Was_From=EMAIL))
-        self.model.will(say("qzxtranslation"))
+        self.post.deliver(letter("Away, qzxkj", EMAIL, Auto_Submitted="auto-replied"))
+        self.post.deliver(letter("qzxkj", None, X_Was_From=EMAIL))
+        self.model.will(say("qzxkjtranslation"))
         translating.of_message(self.boss.user, chat.inquiry.messages.get())
-        self.boss.reply(chat, "Dear qzxreply")
+        self.boss.reply(chat, "Dear qzxkjreply")
         conversation.add_note(
-            self.boss.user, chat.inquiry, "qzxnote", [Upload("n.txt", b"qzxnote")]
+            self.boss.user, chat.inquiry, "qzxkjnote", [Upload("n.txt", b"qzxkjnote")]
         )
-        Draft.objects.create(inquiry=chat.inquiry, author=self.admin.user, body="qzxdraft")
-        Rating.objects.create(inquiry=chat.inquiry, score=2, comment="qzxrating")
+        Draft.objects.create(inquiry=chat.inquiry, author=self.admin.user, body="qzxkjdraft")
+        Rating.objects.create(inquiry=chat.inquiry, score=2, comment="qzxkjrating")
         intent = Intent.objects.get(key="complaint")
         teaching.correct(self.boss.user, chat.inquiry, intent, chat.inquiry.team, "normal")
-        Client().post("/contact/", {"name": NAME, "email": EMAIL, "body": "qzxform"})
+        Client().post("/contact/", {"name": NAME, "email": EMAIL, "body": "qzxkjform"})
         self.desk.work()
 
     def is_refunded_and_moves(self):
@@ -131,23 +132,25 @@ class Life:
         self.model.will(
             together(
                 call("get_order", order_number=number),
-                call("refund_order", order_number=number, amount="30.00", reason="qzxreason"),
-                call("change_address", order_number=self.unshipped.number, address="9 Qzxnew Way"),
-                call("credit", amount="3.00", reason="qzxcredit"),
+                call("refund_order", order_number=number, amount="30.00", reason="qzxkjreason"),
+                call(
+                    "change_address", order_number=self.unshipped.number, address="9 Qzxkjnew Way"
+                ),
+                call("credit", amount="3.00", reason="qzxkjcredit"),
             ),
-            say("Sorry, qzxdraft."),
+            say("Sorry, qzxkjdraft."),
         )
-        fields = {"customer_email": EMAIL, "subject": "qzx", "body": "qzxapi", "verified": True}
+        fields = {"customer_email": EMAIL, "subject": "qzxkj", "body": "qzxkjapi", "verified": True}
         self.request = {"data": fields | {"route": "agent"}, "headers": {"Idempotency-Key": "one"}}
         answer = self.api.post("/api/v1/inquiries/", **self.request)
         self.desk.work()
         self.refunded = chat = Conversation(self.desk, answer.json()["id"])
         confirmation.ask(self.boss.user, chat.proposal)
-        self.boss.edit(chat.proposal, reply="We are sorry, qzxedit.")
+        self.boss.edit(chat.proposal, reply="We are sorry, qzxkjedit.")
         self.boss.approve(chat.proposal)
         assert chat.statuses == ["done"] * 3
         self.boss.approve(
-            self.boss.ask("refund_order", order_number=number, amount="1", reason="qzx")
+            self.boss.ask("refund_order", order_number=number, amount="1", reason="qzxkj")
         )
 
     def reports_faults(self):
@@ -156,16 +159,16 @@ class Life:
         )
         self.model.will(
             together(
-                call("create_ticket", title="qzxtitle", description="qzxdescription"),
-                call("update_ticket", ticket_id=self.known.pk, comment="qzxcomment"),
+                call("create_ticket", title="qzxkjtitle", description="qzxkjdescription"),
+                call("update_ticket", ticket_id=self.known.pk, comment="qzxkjcomment"),
             ),
             say("Thank you."),
         )
-        chat = self.desk.receive("qzxfault", EMAIL, route="agent")
+        chat = self.desk.receive("qzxkjfault", EMAIL, route="agent")
         self.boss.approve(chat.proposal)
         self.known.inquiries.add(self.others.inquiry)
         self.ticket = self.customer.tickets.get()
-        news = {"comment": "Rang qzxher", "status": "in_progress", "seen": "open"}
+        news = {"comment": "Rang qzxkjher", "status": "in_progress", "seen": "open"}
         acting.update(self.boss.user, self.ticket, **news)
         url = f"/api/v1/tickets/{self.ticket.pk}/comments/"
         assert (
@@ -175,26 +178,26 @@ class Life:
         Addressee.objects.create(announcement=told, inquiry=chat.inquiry, address=EMAIL)
 
     def is_merged(self):
-        older = self.desk.receive("qzxolder", OLD_EMAIL, subject="qzxold", route="none")
+        older = self.desk.receive("qzxkjolder", OLD_EMAIL, subject="qzxkjold", route="none")
         merging.merge(self.admin.user, older.inquiry.customer, self.customer)
         inquiries.merge(self.admin.user, older.inquiry, self.mailed.inquiry)
 
     def is_evaluated(self):
-        self.model.will(say("It is qzxgreen."))
-        asked = self.desk.receive("Which colour is qzxmine?", EMAIL, route="agent")
+        self.model.will(say("It is qzxkjgreen."))
+        asked = self.desk.receive("Which colour is qzxkjmine?", EMAIL, route="agent")
         self.boss.approve(asked.proposal)
         name = making.from_run(self.boss.user, asked.run)
         cases = {name: library.load()[name], "copy": case("copy", says=f"I am {NAME}")}
         self.evaluation = finished({name: "failed", "copy": "passed", "kept": "passed"}, cases)
         attempt = self.evaluation.attempts.get(case=name)
-        Score.objects.create(attempt=attempt, scorer=self.boss.user, comment="qzxscore")
+        Score.objects.create(attempt=attempt, scorer=self.boss.user, comment="qzxkjscore")
         what_if = WhatIf.objects.create(
             started_by=self.boss.user, most_cost=1, most_tokens=1, status="done"
         )
-        Rerun.objects.create(what_if=what_if, run=self.refunded.run, now={"reply": "qzxrerun"})
+        Rerun.objects.create(what_if=what_if, run=self.refunded.run, now={"reply": "qzxkjrerun"})
 
     def is_imported(self):
-        text = f"name,email\n{NAME},{EMAIL}\n{NAME},qzx-no-address\n"
+        text = f"name,email\n{NAME},{EMAIL}\n{NAME},qzxkj-no-address\n"
         job = steps.upload(
             self.admin.user, "customers", ContentFile(text.encode(), f"{NAME}.csv"), {}
         )
@@ -205,7 +208,7 @@ class Life:
 
     def is_talked_about(self):
         admin = self.admin.user
-        self.model.will(call("get_order", order_number=self.order.number), say("It is Qzxton."))
+        self.model.will(call("get_order", order_number=self.order.number), say("It is Qzxkjton."))
         self.staffs_run = asking.request(admin, f"Where does order {self.order} go?")
         self.desk.work()
         alert = {"fingerprint": f"fraud:{EMAIL}", "title": f"Fraud by {NAME}", "keywords": [EMAIL]}
@@ -228,21 +231,21 @@ class Life:
         notes.add(admin, friend.inquiry.customer, f"Also at {STREET}")
 
         Rule.objects.create(name="Watch", senders=f"{EMAIL}\nboss@example.org", is_urgent=True)
-        SavedView.objects.create(owner=admin, name=NAME, query="q=ida%40qzxmail.example")
+        SavedView.objects.create(owner=admin, name=NAME, query="q=ida%40qzxkjmail.example")
         SavedReply.objects.create(title="Hello", body=f"Dear {NAME},")
         Tag.objects.create(name=NAME.lower())
         when = {"at": time(9), "zone": "UTC", "next_at": timezone.now() + timedelta(days=1)}
         Schedule.objects.create(name="Daily", instruction=f"Check {EMAIL}", owner=admin, **when)
 
     def leaves_cards_waiting(self):
-        self.model.will(refund(self.gift, "2.00"), say("qzxfirst"), say("qzxsecond"))
-        self.waiting = self.desk.receive("qzxagain", EMAIL, route="agent")
-        self.boss.reject(self.waiting.proposal, "She is qzxrude")
+        self.model.will(refund(self.gift, "2.00"), say("qzxkjfirst"), say("qzxkjsecond"))
+        self.waiting = self.desk.receive("qzxkjagain", EMAIL, route="agent")
+        self.boss.reject(self.waiting.proposal, "She is qzxkjrude")
         until = timezone.now() + timedelta(hours=1)
         terms = {"tools": ["set_account_status"], "ceiling": 0, "currency": "USD", "uses": 1}
         grants.issue(self.admin.user, holder=self.boss.user, expires_at=until, **terms)
-        self.model.otherwise = say('{"level": "low", "reason": "qzxopinion"}')
+        self.model.otherwise = say('{"level": "low", "reason": "qzxkjopinion"}')
         self.staffs_card = self.boss.ask(
-            "set_account_status", customer_email=EMAIL, status="closed", reason="qzxfraud"
+            "set_account_status", customer_email=EMAIL, status="closed", reason="qzxkjfraud"
         )
         self.desk.work()

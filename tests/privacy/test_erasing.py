@@ -65,7 +65,7 @@ def test_the_page_erases_only_once_the_address_has_been_typed(desk, ida):
 @pytest.mark.parametrize("is_opened_at_once", [True, False])
 def test_what_staff_quoted_in_a_ticket_for_them_goes_too(desk, ida, is_opened_at_once):
     ToolRight.objects.filter(tool="create_ticket").update(can_approve=is_opened_at_once)
-    for words, sender in (("qzx is cracked", EMAIL), ("Mine leaks", OTHER)):
+    for words, sender in (("qzxkj is cracked", EMAIL), ("Mine leaks", OTHER)):
         url = f"/inquiries/{desk.receive(words, sender, route='none').pk}/tickets/new/"
         choices = {"kind": "fault", "priority": "normal", "team": Team.objects.get().pk}
         desk.agent.clicks(url, typed_into(desk.agent, url) | choices | {"description": words})
@@ -113,8 +113,8 @@ def test_a_key_needs_every_scope_that_is_reached_and_to_erase_the_right_to_appro
 
 
 def test_a_run_that_is_waiting_for_its_model_saves_nothing_more(desk, ida, model):
-    model.will(meanwhile(lambda: erasure.erase(None, ida, EMAIL), say("Dear qzx")))
-    desk.receive("qzx", EMAIL, route="agent")
+    model.will(meanwhile(lambda: erasure.erase(None, ida, EMAIL), say("Dear qzxkj")))
+    desk.receive("qzxkj", EMAIL, route="agent")
 
     assert len(model.requests) == 1
     assert (marked_tables(), Step.objects.count(), Proposal.objects.count()) == (set(), 0, 0)
@@ -183,7 +183,7 @@ def test_the_shop_does_not_bring_them_back_with_an_old_order(desk, ida):
     number = ida.orders.get().number
     erase(desk, ida)
 
-    parcel = {"carrier": "DHL", "tracking_number": "QZX1"}
+    parcel = {"carrier": "DHL", "tracking_number": "QZXKJ1"}
     known = {"customer_name": NAME, "shipping_address": STREET, "shipments": [parcel]}
     order = desk.order(customer=EMAIL, number=number, refunded="10.00", **known)
 
@@ -233,7 +233,7 @@ def test_more_orders_take_hardly_any_more_queries(desk, ida):
 
 
 def test_files_are_removed_once_their_storage_is_back(desk, ida, tmp_path, monkeypatch):
-    desk.receive("Hi", EMAIL, route="none", attachments=[Upload("a.txt", b"qzx")])
+    desk.receive("Hi", EMAIL, route="none", attachments=[Upload("a.txt", b"qzxkj")])
 
     def unreachable(name):
         raise OSError("The storage is down.")
@@ -266,7 +266,7 @@ def test_a_large_desks_search_index_is_cleared_a_piece_at_a_time(desk, ida, monk
     monkeypatch.setattr(remnants, "SMALL_FILE", 0)
     for number in range(20):
         desk.receive(
-            f"word{number} {'qzx' * (number % 2)}", [OTHER, EMAIL][number % 2], route="none"
+            f"word{number} {'qzxkj' * (number % 2)}", [OTHER, EMAIL][number % 2], route="none"
         )
 
     erase(desk, ida)

@@ -30,7 +30,7 @@ MODELS = {each._meta.label_lower: each for each in apps.get_models(include_auto_
 
 def test_nothing_of_an_erased_customer_is_left_and_nothing_else_is_lost(life, desk, tmp_path):
     trained = learning._name(lessons.current())
-    files.write(trained, b"qzx")  # Training takes seconds. What it would store is hashed.
+    files.write(trained, b"qzxkj")  # Training takes seconds. What it would store is hashed.
     planted = {MODELS[label]._meta.db_table for label in STATED["planted"]}
     assert {table for table in marked_tables() if "_fts" not in table} == planted
     folders = {part for file in marked_files(tmp_path) for part in file.parts}
@@ -64,15 +64,23 @@ def test_nothing_of_an_erased_customer_is_left_and_nothing_else_is_lost(life, de
 def test_an_export_holds_what_is_theirs_and_notes_only_when_asked(life, desk):
     plain, noted = (_exported(desk, life.customer, notes) for notes in (False, True))
 
-    for word in ("qzxletter", "qzxolder", "qzxreply", "qzxrating", "qzxtitle", "Qzxwood", "QZX1"):
+    for word in (
+        "qzxkjletter",
+        "qzxkjolder",
+        "qzxkjreply",
+        "qzxkjrating",
+        "qzxkjtitle",
+        "Qzxkjwood",
+        "QZXKJ1",
+    ):
         assert any(word.encode() in plain[name] for name in plain if name.startswith("data/")), word
-    assert [plain[name] for name in plain if name.endswith("/qzx.txt")] == [b"qzxfile"]
+    assert [plain[name] for name in plain if name.endswith("/qzxkj.txt")] == [b"qzxkjfile"]
     assert len([name for name in plain if name.endswith(".eml")]) == 2
     assert b"Refund $30.00" in plain["data/action.jsonl"]
-    for word in (b"qzxnote", b"qzxblue", b"qzxdescription"):
+    for word in (b"qzxkjnote", b"qzxkjblue", b"qzxkjdescription"):
         assert word not in b"".join(plain.values())
         assert word in b"".join(noted.values())
-    for word in (OTHERS_MARK, "friend@example.org", "qzxdraft"):
+    for word in (OTHERS_MARK, "friend@example.org", "qzxkjdraft"):
         assert word.encode() not in b"".join(noted.values()).lower()
     assert desk.audited("customer.exported") == [{"with_notes": False}, {"with_notes": True}]
 
