@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from celery.beat import Scheduler, Service
-from celery.worker import state
+from celery.worker import consumer, state
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
@@ -44,6 +44,14 @@ _workers: dict[str, Any] = {}
 _hurry = threading.Event()
 
 
+class Consumer(consumer.Consumer):
+    def on_close(self) -> None:
+        """What was taken from a lost broker is in the pool already, so there is nothing to drop.
+
+        Celery would walk sets that the other workers' threads are changing, and could die of it.
+        """
+
+
 def start_workers(heartbeat_file: Path | None = None) -> None:
     _allow_open_files()
     _catch_signals()
@@ -55,6 +63,7 @@ def start_workers(heartbeat_file: Path | None = None) -> None:
         _workers[queue] = worker = app_for(queue).WorkController(
             hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
             pool="threads",
+            consumer_cls=Consumer,
             concurrency=threads,
             use_eventloop=False,  # Celery has one event loop a process; these are several workers.
             without_gossip=True,
