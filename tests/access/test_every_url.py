@@ -2,17 +2,15 @@
 
 import tomllib
 from collections import defaultdict
-from contextlib import nullcontext
 from pathlib import Path
-from unittest.mock import patch
 from uuid import uuid4
 
-from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, resolve, reverse
 
 from accounts import keys
 from tests.access import rows
+from tests.support.undoing import undone
 
 RULES = tomllib.loads(Path(__file__).with_name("rules.toml").read_text())
 IN, SIGN_IN, FORBIDDEN, HIDDEN = "let in", "asked to sign in", "forbidden", "hidden"
@@ -100,10 +98,8 @@ class Caller:
             options["data"] = self.data
         elif method == "POST":
             options |= {"data": self.data, "content_type": "application/json"}
-        # A download would refuse to wait for its file within this transaction.
-        with transaction.atomic(), patch("tickets.attachments.views.network_call", nullcontext):
+        with undone():
             response = getattr(self.client, method.lower())(path, **options)
-            transaction.set_rollback(True)
         return response
 
 

@@ -12,7 +12,7 @@ from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import AutoField
 from django.test import Client
 from django.urls import reverse
@@ -69,9 +69,8 @@ def works(record):
 
 
 def status_of(client, key, path):
-    with transaction.atomic():
+    with undone():
         status = client.get(path, headers={"Authorization": f"Bearer {key}"}).status_code
-        transaction.set_rollback(True)
     return status
 
 
