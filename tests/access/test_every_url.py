@@ -99,8 +99,7 @@ class Caller:
         elif method == "POST":
             options |= {"data": self.data, "content_type": "application/json"}
         with undone():
-            response = getattr(self.client, method.lower())(path, **options)
-        return response
+            return getattr(self.client, method.lower())(path, **options)
 
 
 def _words(ways):

@@ -19,6 +19,7 @@ from django.urls import reverse
 
 from agent.proposals import execution
 from infrastructure import commands, files
+from tests.support.undoing import undone
 
 REWRITTEN = {"agent_summarystate"}
 """Tables that migrating changes on purpose. This one tells the reports to count again."""
@@ -70,8 +71,7 @@ def works(record):
 
 def status_of(client, key, path):
     with undone():
-        status = client.get(path, headers={"Authorization": f"Bearer {key}"}).status_code
-    return status
+        return client.get(path, headers={"Authorization": f"Bearer {key}"}).status_code
 
 
 def _signed_in(record, now):
